@@ -29,8 +29,7 @@ def run(path: Path) -> None:
     notebook.metadata.kernelspec = KERNEL
     for key in ["language_info", "widgets"]:
         notebook.metadata.pop(key, None)
-    for number, cell in enumerate(notebook.cells):
-        cell.id = f"cell-{number:03}"
+    for cell in notebook.cells:
         for key in VIEWING_STATE:
             cell.metadata.pop(key, None)
         if cell.cell_type == "code":  # a progress bar leaves an empty output behind
