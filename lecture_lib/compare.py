@@ -40,7 +40,7 @@ from lecture_lib.models.trees.decision_tree import DecisionTree
 from lecture_lib.models.voting import Voting
 from lecture_lib.prepare import Chain, Impute, OneHot, ZScore
 from lecture_lib.prepare.faults import is_id
-from lecture_lib.progress import progress
+from lecture_lib.progress_bar import progress
 from lecture_lib.validation import k_fold
 
 BASELINE = "majority baseline"

@@ -21,7 +21,7 @@ from lecture_lib.inputs import (
     take_rows,
 )
 from lecture_lib.models.base import fresh_copy
-from lecture_lib.progress import progress
+from lecture_lib.progress_bar import progress
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -18,7 +18,7 @@ from lecture_lib.homework.source import read_source
 from lecture_lib.homework.values import encode
 from lecture_lib.homework.work import find_work, read_notebook
 from lecture_lib.inputs import InputError
-from lecture_lib.progress import progress
+from lecture_lib.progress_bar import progress
 
 
 def release(source_path: Path, roster_path: Path, out: Path, seconds: float) -> str:

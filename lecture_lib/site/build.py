@@ -12,7 +12,7 @@ from nbconvert.filters import Highlight2HTML
 from pygments.formatters import HtmlFormatter
 
 from lecture_lib.inputs import InputError
-from lecture_lib.progress import progress
+from lecture_lib.progress_bar import progress
 from lecture_lib.site.chapter import Chapter, run_chapter, save_picture
 from lecture_lib.site.frames import FILM
 from lecture_lib.site.prose import to_html

@@ -26,7 +26,7 @@ from lecture_lib.models.naive_bayes import NaiveBayes
 from lecture_lib.plots.folds import draw_strip, strip_axes
 from lecture_lib.plots.plane import class_legend, draw_points
 from lecture_lib.plots.style import HIGHLIGHT, INK, colour, marker
-from lecture_lib.progress import progress
+from lecture_lib.progress_bar import progress
 
 MAX_ROWS = 200
 METHODS = {  # each with the controls that make a difference to it
