@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import model_selection, naive_bayes
 
-from lecture_lib import datasets, progress, validation
+from lecture_lib import datasets, progress_bar, validation
 from lecture_lib.inputs import InputError
 from lecture_lib.models.least_squares import LeastSquares
 
@@ -135,18 +135,18 @@ def test_bad_folds_are_named(folds, cause):
 def test_a_bar_appears_only_when_the_work_runs_long(capsys, monkeypatch):
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     for patience, shown in [(600, False), (0, True)]:
-        monkeypatch.setattr(progress, "PATIENCE", patience)
+        monkeypatch.setattr(progress_bar, "PATIENCE", patience)
         validation.cross_validate(LeastSquares(), X, y, 3)
         assert ("cross-validating" in capsys.readouterr().err) == shown
 
 
 def test_a_bar_in_a_notebook_does_not_disturb_nbval(tmp_path):
     source = """
-from lecture_lib import progress
-progress.PATIENCE = 0
+from lecture_lib import progress_bar
+progress_bar.PATIENCE = 0
 shown = []
 get_ipython().display_pub.register_hook(lambda message: shown.append(str(message)) or message)
-assert list(progress.progress(range(3), "counting")) == [0, 1, 2]
+assert list(progress_bar.progress(range(3), "counting")) == [0, 1, 2]
 assert any("counting:" in message for message in shown) and "counting:" not in shown[-1]
 """
     cell = nbformat.v4.new_code_cell(source, execution_count=1)  # with no outputs
