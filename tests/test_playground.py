@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import lecture_lib as ll
-from lecture_lib.explore.recipes import RECIPES
+from lecture_lib.explore.ch11_playground.model_menu import RECIPES
 from lecture_lib.inputs import InputError
 from lecture_lib.models.trees.boxes import Boxes
 from tests.support import ROOT

@@ -1,5 +1,6 @@
 """Interactive figures. Each runs with no arguments, on its chapter's data."""
 
+from lecture_lib.explore.ch11_playground.scene import playground
 from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.scenes.any_model import boundary
 from lecture_lib.explore.scenes.choosing_k import knn
@@ -16,7 +17,6 @@ from lecture_lib.explore.scenes.race import newton_race
 from lecture_lib.explore.scenes.regression import one_of_k, outlier
 from lecture_lib.explore.scenes.roc import roc_space, roc_steps, score_threshold
 from lecture_lib.explore.scenes.rules import rule_conflicts, rule_limits
-from lecture_lib.explore.scenes.sandbox import playground
 from lecture_lib.explore.scenes.smooth_step import sigmoid
 from lecture_lib.explore.scenes.splitting import impurity, many_values, split_threshold
 from lecture_lib.explore.scenes.three_lines import three_models

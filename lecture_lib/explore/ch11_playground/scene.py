@@ -11,10 +11,10 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from lecture_lib.explore import origins
+from lecture_lib.explore.ch11_playground import tables
+from lecture_lib.explore.ch11_playground.model_menu import RECIPES, Call
 from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import PointScene
-from lecture_lib.explore.recipes import RECIPES, Call
 from lecture_lib.explore.scene import menu, toggle
 from lecture_lib.inputs import Column, InputError, Ints, Table
 from lecture_lib.metrics import confusion_matrix
@@ -59,7 +59,7 @@ class PlaygroundScene(PointScene):
     height = 3.7
 
     def __init__(self, X: Table = None, y: Column = None) -> None:
-        self.origins = {} if X is None else {GIVEN: origins.given(X, y)}
+        self.origins = {} if X is None else {GIVEN: tables.given(X, y)}
         self.file: Any = None  # the upload that was last read
         self.origin: Any = None  # the table whose columns are in the menus
         self.view: Any = None  # that table with the chosen columns
@@ -71,7 +71,7 @@ class PlaygroundScene(PointScene):
 
     def controls(self) -> dict[str, widgets.Widget]:
         self.menus = {
-            "source": menu("data", [*self.origins, *origins.BUNDLED, *origins.GENERATED, DRAWN]),
+            "source": menu("data", [*self.origins, *tables.BUNDLED, *tables.GENERATED, DRAWN]),
             "upload": widgets.FileUpload(tooltip="Your own table, up to 50 MB"),
             "target": menu("target", []),
             "across": menu("x", []),
@@ -137,7 +137,7 @@ class PlaygroundScene(PointScene):
             _offer(self.menus["new_class"], [(str(c), k) for k, c in enumerate(self.plane.classes)])
             self.new_class = self.menus["new_class"].value
 
-    def _choose_origin(self) -> origins.Origin | None:
+    def _choose_origin(self) -> tables.Origin | None:
         source, upload = self.menus["source"], self.menus["upload"]
         if upload.value:
             [self.file], upload.value = upload.value, ()  # so the same file can be sent again
@@ -146,12 +146,12 @@ class PlaygroundScene(PointScene):
             source.value = UPLOADED
         name = source.value
         if name == UPLOADED and name not in self.origins:
-            self.origins[name] = origins.uploaded(self.file["name"], bytes(self.file["content"]))
+            self.origins[name] = tables.uploaded(self.file["name"], bytes(self.file["content"]))
         elif name != DRAWN and name not in self.origins:
-            self.origins[name] = origins.built_in(name)
+            self.origins[name] = tables.built_in(name)
         return self.origins.get(name)
 
-    def _choose_columns(self, origin: origins.Origin | None) -> list[Any]:
+    def _choose_columns(self, origin: tables.Origin | None) -> list[Any]:
         """The target and two features. Each menu offers what those before it have left."""
         chosen: list[Any] = []
         for name in ("target", "across", "up"):
@@ -162,7 +162,7 @@ class PlaygroundScene(PointScene):
         self.origin = origin
         return chosen
 
-    def _load(self, origin: origins.Origin | None, target: Any, across: Any, up: Any) -> None:
+    def _load(self, origin: tables.Origin | None, target: Any, across: Any, up: Any) -> None:
         if origin is None:
             self._load_blank()
             self.tool = self.menus["tool"].value = "add"
