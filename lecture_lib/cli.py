@@ -4,8 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from lecture_lib import launch
 from lecture_lib.inputs import InputError
+from lecture_lib.jupyter.edition import chapters
+from lecture_lib.jupyter.start import start
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -23,13 +24,13 @@ def main(arguments: list[str] | None = None) -> None:
 def _start(arguments: list[str]) -> None:
     """Parsed by hand: argparse would take the 8890 of `start --port 8890` for the folder."""
     has_folder = bool(arguments) and not arguments[0].startswith("-")
-    launch.start(Path(arguments[0] if has_folder else "course"), arguments[has_folder:])
+    start(Path(arguments[0] if has_folder else "course"), arguments[has_folder:])
 
 
 def _site(options: argparse.Namespace) -> None:
     from lecture_lib.site.build import build  # slow to import
 
-    build(launch.chapters(options.notebooks), options.DIR)
+    build(chapters(options.notebooks), options.DIR)
     print(f"Open {options.DIR / 'index.html'}")
 
 
@@ -38,12 +39,12 @@ def _parser() -> argparse.ArgumentParser:
 
     parser = argparse.ArgumentParser("lecture-lib", description="A course on classification.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    start = commands.add_parser(
+    opener = commands.add_parser(
         "start",
         help="copy the course to a folder and open it in JupyterLab",
         epilog="Notebooks already there are never overwritten. Further options go to JupyterLab.",
     )
-    start.add_argument("DIR", nargs="?", help="default: ./course")
+    opener.add_argument("DIR", nargs="?", help="default: ./course")
     site = commands.add_parser("site", help="build the reading edition, a static website")
     site.add_argument("DIR", type=Path, help="a new folder, or one that this command made before")
     site.add_argument(

@@ -1,0 +1,1 @@
+"""The student's folder, and the Jupyter server that opens it."""
