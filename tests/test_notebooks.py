@@ -15,7 +15,7 @@ def test_a_chapter_is_committed_executed_and_tidy(path):
         assert cell.metadata.slideshow.slide_type in ("slide", "fragment", "notes", "skip")
         if cell.cell_type != "code":
             continue
-        assert cell.execution_count, "nbval skips a cell that was never executed"
+        assert cell.execution_count == 1, "run tools/run_notebooks.py, or nbval may skip this cell"
         if cell.metadata.get("tags"):
             assert set(cell.metadata.tags) == {"measured-time", "nbval-ignore-output"}
         for output in cell.outputs:

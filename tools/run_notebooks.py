@@ -34,6 +34,10 @@ def run(path: Path) -> None:
             cell.metadata.pop(key, None)
         if cell.cell_type == "code":  # a progress bar leaves an empty output behind
             cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
+            # True counts would change below every new cell, and nbval skips a cell with none.
+            for counted in [cell, *cell.outputs]:
+                if "execution_count" in counted:
+                    counted.execution_count = 1
     if without_times(notebook) != without_times(nbformat.read(path, as_version=4)):
         nbformat.write(notebook, path)
 
