@@ -25,6 +25,18 @@ class InputError(ValueError):
     """The data or a setting cannot be used. The message says why, and what to do."""
 
 
+class UnclearFile(InputError):
+    """A file can be read in more than one way, and an option of `read_table` would settle it.
+
+    `options` maps each such option to the values worth trying, as in `{"header": [True, False]}`.
+    A value for `missing` or `text` is to be added to those already given.
+    """
+
+    def __init__(self, message: str, **options: list[Any]) -> None:
+        super().__init__(message)
+        self.options = options
+
+
 @dataclass(frozen=True)
 class Columns:
     """What the training table looked like, so that later rows are read the same way."""

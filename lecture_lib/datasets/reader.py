@@ -5,18 +5,19 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import chardet
 import pandas as pd
 
 from lecture_lib.datasets.reading.arff import is_arff, read_arff
 from lecture_lib.datasets.reading.delimited import find_separator, split
 from lecture_lib.datasets.reading.layout import find_table
+from lecture_lib.datasets.reading.text import decode, tidy
 from lecture_lib.datasets.reading.values import GAPS, read_values
 from lecture_lib.datasets.reading.workbook import is_workbook, read_sheet
 from lecture_lib.inputs import InputError, check_choice, check_number
 
 MAX_BYTES = 50_000_000
 FORMATS = "read_table reads CSV, TSV, space-aligned text, .data, ARFF and xlsx"
+NAME_IT = ", or name the right one, as in encoding='Windows-1252'"
 
 
 def read_table(
@@ -92,19 +93,14 @@ def _read_bytes(source: Any) -> tuple[bytes, str]:
 
 
 def _decode(data: bytes, encoding: str | None) -> str:
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = encoding or chardet.detect(data, encoding_era=era, max_bytes=MAX_BYTES)["encoding"]
-    if encoding is None:
-        raise InputError(f"This is not a text file. {FORMATS}: save it as one of those.")
     try:
-        content = data.decode(encoding)
+        content = tidy(data.decode(encoding)) if encoding else decode(data, other_cure=NAME_IT)
     except (LookupError, UnicodeError) as error:
         raise InputError(
             f"The file cannot be read as {encoding} ({error}). Give the right encoding=."
         ) from None
     if "\0" in content:
-        raise InputError(f"Read as {encoding}, the file is not text. Give the right encoding=.")
-    content = content.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+        raise InputError("The file does not read as text. Give the right encoding=.")
     if (
         content[:200]
         .lstrip()

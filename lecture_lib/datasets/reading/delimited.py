@@ -11,7 +11,7 @@ import pandas as pd
 
 from lecture_lib.datasets.reading.grid import Grid, check_size, make_grid
 from lecture_lib.datasets.reading.numbers import is_number
-from lecture_lib.inputs import InputError
+from lecture_lib.inputs import InputError, UnclearFile
 
 MARKS = "\t;,|"
 SPACES, WIDE_SPACES = " ", "  "  # any run of blanks; only a tab or a run of two or more
@@ -33,9 +33,10 @@ def find_separator(content: str, skip_rows: int) -> str:
         return ","  # a single column
     for rival in MARKS:
         if scores.get(rival) == scores[best] and cuts[rival] != cuts[best]:
-            raise InputError(
+            raise UnclearFile(
                 f"Both {best!r} and {rival!r} could be what separates the columns. "
-                f"Give separator={best!r} or separator={rival!r}."
+                f"Give separator={best!r} or separator={rival!r}.",
+                separator=[best, rival],
             )
     return best
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.inputs import InputError, Ints, Labels
+from lecture_lib.inputs import InputError, Ints, Labels, UnclearFile
 
 MAX_CELLS = 20_000_000
 
@@ -15,7 +15,7 @@ class Grid:
     cells: Labels  # (rows, columns) of str; a short row is filled out with ""
     lines: Ints  # where each row starts in the file, from 1
     widths: Ints  # how many cells each row really had
-    doubts: dict[int, str] = field(default_factory=dict)  # by line: why it cannot be in a table
+    doubts: dict[int, UnclearFile] = field(default_factory=dict)  # why a line cannot be data
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -47,10 +47,16 @@ def require_width(grid: Grid, width: int) -> None:
     wrong = (grid.widths < in_use) | filled[:, width:].any(axis=1)
     if wrong.any():
         row = wrong.argmax()
-        raise InputError(
+        options: dict[str, list[Any]] = {"separator": [*",;\t| "]}
+        if wrong[0] and not wrong.all():
+            options["skip_rows"] = [int(grid.lines[wrong.argmin()]) - 1]
+        elif wrong[row:].all():
+            options["skip_footer"] = [int(wrong.sum())]
+        raise UnclearFile(
             f"Line {grid.lines[row]} has {grid.widths[row]} cell(s), starting with "
             f"{grid.cells[row, 0][:40]!r}, where the table has {width}. Mend that line: write ? "
             "in an empty cell, and put quotes round a value that holds the separator. If the line "
             "is not part of the table give skip_rows= or skip_footer=, and if it was split in the "
-            "wrong places give separator=."
+            "wrong places give separator=.",
+            **options,
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from lecture_lib.datasets.reading.grid import Grid, require_width
 from lecture_lib.datasets.reading.numbers import is_number
-from lecture_lib.inputs import InputError, Labels
+from lecture_lib.inputs import InputError, Labels, UnclearFile
 
 SAMPLE = 1000  # rows from which the header is recognised
 SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|summe|gesamt|합계|合計|合计):?", re.I)
@@ -28,15 +28,16 @@ def find_table(
     width = _commonest(grid.widths[grid.widths >= min(2, grid.widths.max())])
     title = _title_rows(grid, width) if skip_rows is None else 0
     grid = grid[title:]
-    _refuse_doubts(grid)
+    _refuse_doubts(grid, skip_footer or 0)
     require_width(grid, width)
     grid = Grid(grid.cells[:, (grid.cells != "").any(axis=0)], grid.lines, grid.widths)
     if header is None:
         header = _has_header(grid, gaps, is_uci)
     if title and not header:
-        raise InputError(
+        raise UnclearFile(
             f"The table seems to start at line {grid.lines[0]}, with no header, but there is text "
-            f"above it. Give skip_rows={grid.lines[0] - 1} to drop that, or skip_rows=0 to keep it."
+            f"above it. Give skip_rows={grid.lines[0] - 1} to drop it, or skip_rows=0 to keep it.",
+            skip_rows=[int(grid.lines[0]) - 1, 0],
         )
     given = grid.cells[0] if header else [""] * grid.cells.shape[1]
     if header:
@@ -89,9 +90,10 @@ def _has_header(grid: Grid, gaps: set[str], is_uci: bool) -> bool:
             return True
         if numbers and not recurs and not _could_be_names(over_numbers):
             return False
-    raise InputError(
+    raise UnclearFile(
         f"Line {grid.lines[0]} ({', '.join(first[:6])[:80]}) could be the columns' names or a row "
-        "of data. Give header=True for names, or header=False for data."
+        "of data. Give header=True for names, or header=False for data.",
+        header=[True, False],
     )
 
 
@@ -103,13 +105,16 @@ def _could_be_names(numbers: list[str]) -> bool:
     return len(steps) == 1 and min(steps) > 0
 
 
-def _refuse_doubts(grid: Grid) -> None:
+def _refuse_doubts(grid: Grid, dropped: int) -> None:
     for line in sorted(grid.doubts.keys() & set(grid.lines.tolist())):
-        cure = {
-            grid.lines[0]: f" If that row is above the names, give skip_rows={line}.",
-            grid.lines[-1]: " If that row is not data, give skip_footer=1.",
-        }
-        raise InputError(grid.doubts[line] + cure.get(line, ""))
+        message, options = str(grid.doubts[line]), dict(grid.doubts[line].options)
+        if line == grid.lines[-1]:
+            message += f" If that row is not data, give skip_footer={dropped + 1}."
+            options["skip_footer"] = [dropped + 1]
+        elif line == grid.lines[0]:
+            message += f" If that row is above the names, give skip_rows={line}."
+            options["skip_rows"] = [line]
+        raise UnclearFile(message, **options)
 
 
 def _refuse_footer(grid: Grid) -> None:
@@ -119,7 +124,8 @@ def _refuse_footer(grid: Grid) -> None:
     word = grid.cells[-1, column]
     is_new = word not in grid.cells[:-1, column] and not is_number(word)
     if is_new and (SUMMARY.fullmatch(word) or (filled.sum() == 1 and len(filled) > 2)):
-        raise InputError(
+        raise UnclearFile(
             f"Line {grid.lines[-1]} ({word[:40]!r}) looks like a total or a note, not a row of "
-            "data. Give skip_footer=1 to drop it (more for more rows), or skip_footer=0 to keep it."
+            "data. Give skip_footer=1 to drop it (2 for two rows), or skip_footer=0 to keep it.",
+            skip_footer=[1, 0, 2, 3],
         )

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lecture_lib.datasets.reading.grid import Grid
 from lecture_lib.datasets.reading.numbers import NUMBER, SIGNS, is_number, plain_numbers
-from lecture_lib.inputs import InputError, Ints, Labels
+from lecture_lib.inputs import InputError, Ints, Labels, UnclearFile
 
 GAPS = {"?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"}
 FEW = 10  # a column with no more values than this may well be categories
@@ -44,11 +44,13 @@ class Cells:
         is_whole = self.codes.min() >= 0 and all(p.lstrip("+-").isdecimal() for p in plain)
         return numbers.astype(np.int64) if is_whole and abs(numbers).max() < 2**53 else numbers
 
-    def error(self, value: str, trouble: str) -> InputError:
+    def error(self, value: str, trouble: str, **options: list[str]) -> UnclearFile:
         row = int(np.argmax(self.codes == self.values.index(value)))
-        return InputError(
+        return UnclearFile(
             f"Column {self.name!r} holds {value[:40]!r} in line {self.lines[row]} (row {row + 1} "
-            f"of the data), {trouble}, or give text=[{self.name!r}] to read the column as text."
+            f"of the data), {trouble}, or give text=[{self.name!r}] to read the column as text.",
+            **options,
+            text=[self.name],
         )
 
 
@@ -97,7 +99,7 @@ def _decimal_mark(marks: dict[Cells, list[str]], commas_likely: bool) -> str:
     for column in (column for column, possible in marks.items() if possible):
         for value in (v for v in column.values if any(mark in v for mark in doubtful)):
             trouble = "where the mark could be for decimals or for thousands. Give the decimal mark"
-            raise column.error(value, f"{trouble}, decimal='.' or decimal=','")
+            raise column.error(value, f"{trouble}, decimal='.' or decimal=','", decimal=[".", ","])
     return next(iter(sure), ".")
 
 
@@ -125,7 +127,7 @@ def _refuse_stray_words(column: Cells, decimal: str | None) -> None:
     cure = f"Mend it, give missing=[{words[0][:40]!r}] if it marks a gap"
     if words[0] == values[0] and column.codes[0] == 0:
         cure += ", skip_rows= if the names are on that line, delete it if it holds units"
-    raise column.error(words[0], f"among numbers. {cure}")
+    raise column.error(words[0], f"among numbers. {cure}", missing=words[:1])
 
 
 def _share_a_unit(words: list[str]) -> bool:

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import iterparse
 import numpy as np
 
 from lecture_lib.datasets.reading.grid import Grid, check_size, make_grid
-from lecture_lib.inputs import InputError, Labels, check_choice
+from lecture_lib.inputs import InputError, Labels, UnclearFile, check_choice
 
 MAX_UNPACKED = 100_000_000
 XML = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
@@ -40,7 +40,9 @@ def read_sheet(data: bytes, sheet: str | None, decimal: str, gaps: set[str]) -> 
     if not used:
         raise InputError("The sheet has no rows of data.")
     if len(used) > 1:
-        raise InputError(f"The workbook has the sheets {used}. Choose one: sheet={used[0]!r}.")
+        raise UnclearFile(
+            f"The workbook has the sheets {used}. Choose one: sheet={used[0]!r}.", sheet=used
+        )
     return grids[used[0]]
 
 
@@ -105,26 +107,27 @@ def _as_grid(cells: Labels, odd: Iterator[tuple[str, str]], gaps: set[str]) -> G
     """Repeat a value that is merged down a column, and note each cell that has no sure value."""
     from openpyxl.utils import range_boundaries
 
-    in_use, doubts = (cells != "").any(axis=1), dict[int, str]()
+    in_use, doubts = (cells != "").any(axis=1), dict[int, UnclearFile]()
     for kind, address in odd:
         left, top, right, bottom = range_boundaries(address)
         block = cells[top - 1 : bottom, left - 1 : right]
         value = block[0, 0] if block.size else ""
         if kind == "formula":
             block[:] = "="  # so that its row is not dropped as empty
-            doubt = (
+            doubt = UnclearFile(
                 f"Cell {address} holds a formula that was never calculated. Open the workbook in "
                 "a spreadsheet program, recalculate it and save it."
             )
         elif value in gaps:
             continue
         elif kind == "error":
-            doubt = (
+            doubt = UnclearFile(
                 f"Cell {address} holds the error {value}. Mend it, or give missing=[{value!r}] to "
-                "read it as a gap."
+                "read it as a gap.",
+                missing=[value],
             )
         elif left < right:
-            doubt = (
+            doubt = UnclearFile(
                 f"Cells {address} ({value[:40]!r}) are merged across columns. Unmerge them, and "
                 "fill in each."
             )
