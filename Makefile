@@ -8,7 +8,7 @@ lab: .venv/.course
 	$(BIN)/lecture-lib start course $(OPTIONS)
 
 test: .venv/.dev
-	$(BIN)/pytest --nbval --numprocesses auto --dist loadfile tests notebooks
+	$(BIN)/pytest --nbval --doctest-modules --numprocesses auto --dist loadfile lecture_lib tests notebooks
 
 test-browser: .venv/.dev
 	$(BIN)/pytest tests/browser

@@ -1,12 +1,32 @@
-"""Make nbval run cells as Jupyter does.
+"""What every test, doctest and notebook run may assume."""
 
-It turns IPython's history off, and IPython then ignores the `;` that hides a cell's value.
-"""
+import sys
 
+import numpy as np
+import pandas as pd
+import pytest
 from nbval.kernel import RunningKernel
+
+import lecture_lib as ll
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+
+
+@pytest.fixture(autouse=True)
+def doctest_setting(request, doctest_namespace):
+    """An example in a docstring has `ll`, `np` and `pd`, and an empty folder to write in."""
+    if isinstance(request.node, pytest.DoctestItem):
+        doctest_namespace.update(ll=ll, np=np, pd=pd)
+        request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
 
 
 def execute_with_history(self, code, allow_stdin=None):
+    """nbval turns IPython's history off, and IPython then ignores the `;` that hides a value."""
     return self.kc.execute(code, allow_stdin=allow_stdin, stop_on_error=False)
 
 

@@ -28,7 +28,7 @@ def _start(arguments: list[str]) -> None:
 
 
 def _site(options: argparse.Namespace) -> None:
-    from lecture_lib.site.build import build  # slow to import
+    from lecture_lib.publish.build import build  # slow to import
 
     build(chapters(options.notebooks), options.DIR)
     print(f"Open {options.DIR / 'index.html'}")

@@ -1,6 +1,5 @@
 """NaiveBayes against scikit-learn, SciPy and Weka, and its figures and explorers."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -135,47 +134,6 @@ def test_bad_input_is_named():
         ll.plots.bells(X, y)
     with pytest.raises(InputError, match="room for 5"):
         ll.explore.posterior(*ll.datasets.load("votes"))
-
-
-def test_crossing_marks_where_the_bells_meet():
-    left, _ = ll.plots.crossing([[-1], [1], [-4], [4]], list("aabb"))
-    narrow, wide, *dashes = left.lines
-    assert_allclose(narrow.get_ydata(), norm.pdf(narrow.get_xdata(), 0, 1) / 2, rtol=1e-6)
-    assert_allclose(wide.get_ydata(), norm.pdf(wide.get_xdata(), 0, 4) / 2, rtol=1e-6)
-    meet = np.sqrt(np.log(4) * 32 / 15)
-    assert_allclose([line.get_xdata()[0] for line in dashes], [-meet, meet], atol=0.03)
-    plt.close("all")
-
-
-def test_the_posterior_explorer_shows_the_sum_done_by_hand():
-    explorer = ll.explore.posterior()
-    explorer.step = -1
-    assert "no: 0.357 × 0.6 × 0.2 × 0.8 × 0.6 = 0.0206, a posterior of 79.5%" in explorer.caption
-    assert_allclose(explorer.scene.posterior[:2, 0], [5 / 14, 3 / 5])
-    assert "× 0.6 = 0, a posterior of 0.0%" in explorer.set(x1="overcast").caption
-    assert "no: 0.357 × 0.125 ×" in explorer.set(smoothing=1).caption
-    assert "windy is a gap" in explorer.set(x4="(gap)").caption
-
-
-def test_the_posterior_explorer_takes_a_mixed_table_with_gaps():
-    X, y = mixed_table(1)
-    row = X.isna().any(axis=1).argmax()
-    explorer = ll.explore.posterior(X, y, row).set(smoothing=1)
-    assert_allclose(explorer.scene.posterior[-1], ll.NaiveBayes().fit(X, y).predict_proba(X)[row])
-    assert not explorer.frame(4).error
-
-
-def test_side_by_side_follows_the_data_and_the_degree():
-    explorer = ll.explore.bayes_and_logistic().set(shape="xor")
-    X, y = explorer.data
-    assert X.equals(ll.datasets.xor()[0])
-    oracle = naive_bayes.GaussianNB().fit(X.to_numpy(), y)
-    regions = explorer.scene.bayes[0].argmax(axis=1)
-    assert (oracle.classes_[regions] == oracle.predict(explorer.scene.plane.grid)).all()
-    right = (oracle.predict(X.to_numpy()) == y).sum()
-    bayes, logistic = explorer.frame(1).caption.splitlines()
-    assert f": {right} of 100" in bayes and ": 100 of 100" in logistic
-    assert ": 100 of 100" not in explorer.frame(0).caption
 
 
 def test_factors_takes_a_row_in_any_form():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lecture_lib.practice.exercise import Code, Part, Problem
-from lecture_lib.site.prose import to_html
+from lecture_lib.publish.prose import to_html
 
 HELP = {"question": "?", "hints": ["first", "second"], "worked": "because"}
 

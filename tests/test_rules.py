@@ -7,12 +7,10 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 
 from lecture_lib import datasets, validation
-from lecture_lib.explore.scenes.rules import CONFIDENCES, rule_conflicts, rule_limits
 from lecture_lib.inputs import InputError
 from lecture_lib.models.rules.apriori import mine_rules
 from lecture_lib.models.rules.associative import AssociativeClassifier
@@ -28,7 +26,6 @@ from lecture_lib.models.rules.conditions import (
 from lecture_lib.models.rules.discretise import entropy_cuts
 from lecture_lib.models.rules.rule import Rule
 from lecture_lib.models.rules.rule_list import RuleList
-from lecture_lib.plots import rules as plots
 from tests.support import REFERENCE, passes_sklearn_checks
 
 X, Y = datasets.load("weather_numeric")
@@ -280,43 +277,3 @@ def test_cba_on_awkward_tables():
 
 def test_cba_follows_scikit_learn():
     passes_sklearn_checks(AssociativeClassifier())
-
-
-def test_the_conflict_explorer_reports_the_orderings():
-    explorer = rule_conflicts()
-    assert "Firing: R2, R4, in conflict." in explorer.frame(10).caption
-    assert "size 14, class 11, rule 13" in explorer.caption
-    assert "default applies" in explorer.frame(3).caption
-    explorer.set(reverse=True, first_class=1)
-    assert "Firing: R4, R2" in explorer.frame(10).caption
-    assert "size 12, class 14, rule 12" in explorer.caption
-
-
-def test_the_limits_explorer_equals_mining_afresh():
-    X, y = load("penguins")
-    X_train, X_test, y_train, y_test = validation.split(X, y, test_size=0.5)
-    explorer = rule_limits(X, y, max_length=2).set(min_support=0.2)
-    for step in (0, 20, 25):
-        rules = RuleList(mine_rules(X_train, y_train, 0.2, CONFIDENCES[step], 2), "rule", "none")
-        covered, correct = (
-            (rules.winners(X_test) >= 0).sum(),
-            (rules.predict(X_test) == y_test).sum(),
-        )
-        caption = explorer.frame(step).caption
-        assert f"keep {len(rules)} of" in caption and f"= {correct}/{covered} =" in caption
-    with pytest.raises(InputError, match="max_length"):
-        rule_limits(*load("votes"), max_length=4)
-
-
-def test_figures_show_the_right_numbers():
-    def new():
-        return Figure().subplots()
-
-    ax = plots.rule_firings(ADVICE, X, Y, new())
-    assert [round(band.get_x() + 0.45) for band in ax.patches] == [3, 6, 10, 11]
-    ax = plots.rule_boxes(ADVICE[3:], X[["temperature", "humidity"]], Y, new())
-    assert (ax.patches[0].get_bbox().x0, *ax.patches[0].get_bbox().max) == (68, 75, 85)
-    rule = Rule({"outlook": "sunny", "humidity": "high", "windy": "true"}, "no")
-    ax = plots.rule_lattice(rule, *load("weather"), 0.2, new())
-    verdicts = [text.get_text().split()[-1] for text in ax.texts]
-    assert verdicts == ["frequent"] * 4 + ["few", "few", "out"]

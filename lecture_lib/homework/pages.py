@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import escape
 
 from lecture_lib.homework.paper import Item, Mark, Paper
-from lecture_lib.site.prose import to_html
+from lecture_lib.publish.prose import to_html
 
 STYLE = """
 body { font: 17px/1.5 system-ui, sans-serif; max-width: 46em; margin: 2em auto; padding: 0 1em }

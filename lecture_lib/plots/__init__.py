@@ -1,7 +1,23 @@
 """The course's figures. One with a single panel takes an `ax` to draw on."""
 
-from lecture_lib.plots.bayes import bells, crossing
-from lecture_lib.plots.ensembles import (
+from lecture_lib.plots.ch00_first_look import (
+    label_or_quantity,
+    labels_and_clusters,
+    seen_and_unseen,
+    workflow,
+)
+from lecture_lib.plots.ch01_roc import auc_pairs, rare_positives, roc_points
+from lecture_lib.plots.ch02_perceptron import (
+    perceptron_by_hand,
+    perceptron_progress,
+    perceptron_unit,
+)
+from lecture_lib.plots.ch03_newton import climbs, newton_parabolas
+from lecture_lib.plots.ch04_naive_bayes import bells, crossing
+from lecture_lib.plots.ch05_trees import branch_piles
+from lecture_lib.plots.ch06_pruning import error_curves
+from lecture_lib.plots.ch07_neighbors import digit_neighbors, many_boundaries, unit_circles
+from lecture_lib.plots.ch09_ensembles import (
     boosting_rounds,
     bootstrap_samples,
     ensemble_errors,
@@ -9,31 +25,7 @@ from lecture_lib.plots.ensembles import (
     members_and_vote,
     say_curve,
 )
-from lecture_lib.plots.folds import accuracy_strips, fold_chart, setting_curve
-from lecture_lib.plots.linear import (
-    climbs,
-    fitted_curve,
-    newton_parabolas,
-    perceptron_by_hand,
-    perceptron_progress,
-    perceptron_unit,
-    row_costs,
-)
-from lecture_lib.plots.neighbors import (
-    column_curves,
-    digit_neighbors,
-    many_boundaries,
-    unit_circles,
-)
-from lecture_lib.plots.overview import (
-    label_or_quantity,
-    labels_and_clusters,
-    seen_and_unseen,
-    workflow,
-)
-from lecture_lib.plots.own_data import bin_sizes, comparison, relevance_bars, smoothing, strips
-from lecture_lib.plots.plane import boundary, points
-from lecture_lib.plots.rules import (
+from lecture_lib.plots.ch10_rules import (
     feature_cuts,
     rule_boxes,
     rule_candidates,
@@ -42,25 +34,16 @@ from lecture_lib.plots.rules import (
     rule_list_errors,
     rule_reliability,
 )
-from lecture_lib.plots.scores import (
-    auc_pairs,
-    confusion,
-    precision_recall,
-    rare_positives,
-    roc,
-    roc_points,
-    score_histograms,
-)
+from lecture_lib.plots.ch11_preparation import bin_sizes, relevance_bars, smoothing, strips
+from lecture_lib.plots.comparisons import comparison
+from lecture_lib.plots.curves import column_curves, fitted_curve, row_costs
+from lecture_lib.plots.folds import accuracy_strips, fold_chart, setting_curve
+from lecture_lib.plots.plane import boundary, points
+from lecture_lib.plots.scores import confusion, precision_recall, roc, score_histograms
 from lecture_lib.plots.source import show_source
 from lecture_lib.plots.style import panels, use_style
 from lecture_lib.plots.tree_diagram import tree
-from lecture_lib.plots.trees import (
-    branch_piles,
-    error_curves,
-    tree_and_regions,
-    tree_regions,
-    trees_side_by_side,
-)
+from lecture_lib.plots.trees import tree_and_regions, tree_regions, trees_side_by_side
 
 __all__ = [
     "accuracy_strips",

@@ -7,11 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecture_lib import metrics
-from lecture_lib.inputs import Bools, Column, Floats, check_number, take_rows
-from lecture_lib.plots.style import GREY, INK, axes, colour, panels, plain
+from lecture_lib.inputs import Bools, Column, Floats
+from lecture_lib.plots.style import DASHES, GREY, INK, axes, colour, plain
 
 NEGATIVE, POSITIVE = 0, 1  # the class numbers whose colours and markers they take
-DASHES = ["-", "--", "-.", ":"]
 BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1.02, 0.5)}  # for a legend
 
 
@@ -45,23 +44,12 @@ def _unit_square(ax: Axes, across: str, up: str) -> None:
     ax.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
 
 
-def roc_points(points: Mapping[str, tuple[float, float]], ax: Axes | None = None) -> Axes:
-    """Named classifiers in ROC space, each given as (FPR, TPR)."""
-    ax = axes(ax, (8, 4.2))
-    roc_axes(ax)
-    ax.fill([0, 1, 1], [0, 0, 1], color="#f0f0f0", zorder=0)
-    for name, (fpr, tpr) in points.items():
-        ax.plot(fpr, tpr, "o", color=colour(0), ms=10)
-        ax.annotate(plain(name), (fpr, tpr), (9, 0), textcoords="offset points", va="center")
-    return ax
-
-
 def roc(y_true: Column, scores: Any, positive: Any, ax: Axes | None = None) -> Axes:
     """The ROC curve of one column of scores, or of each in a dict of them, with its area."""
     ax = axes(ax, (8.5, 3.6))
     roc_axes(ax)
     for k, (name, column) in enumerate(_named(scores)):
-        _draw_roc(ax, k, name, y_true, column, positive)
+        draw_roc(ax, k, name, y_true, column, positive)
     return ax
 
 
@@ -69,35 +57,17 @@ def precision_recall(y_true: Column, scores: Any, positive: Any, ax: Axes | None
     """Precision against recall, as for `roc`. A dotted line marks what guessing would reach."""
     ax = axes(ax, (8.5, 3.6))
     for k, (name, column) in enumerate(_named(scores)):
-        _draw_precision_recall(ax, k, name, y_true, column, positive)
+        draw_precision_recall(ax, k, name, y_true, column, positive)
     return ax
 
 
-def rare_positives(
-    y_true: Column, scores: Column, positive: Any, keep_one_in: int = 20, ax: Any = None
-) -> Any:
-    """Both curves for all the rows, and again with few positives. `ax` is a pair of Axes."""
-    check_number("keep_one_in", keep_one_in, 1, whole=True)
-    left, right = ax = panels(2, (11, 3.4)) if ax is None else ax
-    roc_axes(left)
-    is_positive = np.asarray(y_true) == positive
-    turn = np.cumsum(is_positive) - 1
-    for k, every in enumerate([1, keep_one_in]):
-        rows = np.flatnonzero(~is_positive | (turn % every == 0))
-        case = take_rows(y_true, rows), take_rows(scores, rows), positive
-        name = f"π = {is_positive[rows].mean():.2f}\n"
-        _draw_roc(left, k, name, *case)
-        _draw_precision_recall(right, k, name, *case)
-    return ax
-
-
-def _draw_roc(ax: Axes, k: int, name: str, y: Column, scores: Column, positive: Any) -> None:
+def draw_roc(ax: Axes, k: int, name: str, y: Column, scores: Column, positive: Any) -> None:
     fpr, tpr, _ = metrics.roc_curve(y, scores, positive)
     ax.plot(fpr, tpr, label=f"{name}AUC {metrics.roc_auc(y, scores, positive):.3f}", **_line(k))
     ax.legend(**BESIDE)
 
 
-def _draw_precision_recall(
+def draw_precision_recall(
     ax: Axes, k: int, name: str, y: Column, scores: Column, positive: Any
 ) -> None:
     precision, recall, _ = metrics.precision_recall_curve(y, scores, positive)
@@ -129,23 +99,3 @@ def score_histograms(ax: Axes, is_positive: Bools, scores: Floats, edges: Floats
     ax.set(xlabel="score", ylabel="rows: negative ↓, positive ↑")
     ax.locator_params(nbins=5)
     ax.yaxis.set_major_formatter(lambda height, _: f"{abs(height):g}")
-
-
-def auc_pairs(y_true: Column, scores: Column, positive: Any, ax: Axes | None = None) -> Axes:
-    """The ROC curve over a grid with a cell for each pair of a positive and a negative row."""
-    fpr, tpr, _ = metrics.roc_curve(y_true, scores, positive)
-    tp, fp, _ = metrics.threshold_counts(y_true, scores, positive)
-    ax = axes(ax, (8, 3.8))
-    pair_grid(ax, tp[-1], fp[-1])
-    ax.fill_between(fpr, tpr, color=colour(POSITIVE), alpha=0.3, lw=0, label="the positive wins")
-    ax.fill_between(fpr, tpr, 1, color=colour(NEGATIVE), alpha=0.1, lw=0, label="the negative wins")
-    ax.plot(fpr, tpr, color=INK)
-    ax.legend(**BESIDE)
-    return ax
-
-
-def pair_grid(ax: Axes, positives: int, negatives: int) -> None:
-    """ROC space ruled into a band for each positive row and a column for each negative one."""
-    roc_axes(ax)
-    ax.hlines(np.linspace(0, 1, positives + 1), 0, 1, color="#bbbbbb", lw=0.7, zorder=1)
-    ax.vlines(np.linspace(0, 1, negatives + 1), 0, 1, color="#bbbbbb", lw=0.7, zorder=1)

@@ -11,7 +11,7 @@ from pygments.lexers import PythonLexer
 
 
 @dataclass(frozen=True, repr=False)
-class Source:
+class SourceListing:
     code: str
 
     def __repr__(self) -> str:
@@ -22,6 +22,6 @@ class Source:
         return highlight(self.code, PythonLexer(), HtmlFormatter(cssclass="highlight"))
 
 
-def show_source(*things: Any) -> Source:
+def show_source(*things: Any) -> SourceListing:
     """The highlighted source of functions, methods or classes."""
-    return Source("\n\n".join(textwrap.dedent(inspect.getsource(thing)) for thing in things))
+    return SourceListing("\n\n".join(textwrap.dedent(inspect.getsource(thing)) for thing in things))

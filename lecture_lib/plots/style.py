@@ -16,6 +16,7 @@ COLOURS = [
     "#56B4E9", "#332288", "#999933", "#882255", "#555555",
 ]  # fmt: skip
 MARKERS = "o^sDvPX*<>h"  # one more than the colours, so the pairs do not repeat
+DASHES = ["-", "--", ":", "-."]
 INK, GREY, HIGHLIGHT = "#1a1a1a", "#8a8a8a", "#F0E442"
 
 CJK_FONTS = [

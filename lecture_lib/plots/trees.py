@@ -1,6 +1,7 @@
-"""Figures about trees: their boxes on a plane, their shape, their splits and their errors."""
+"""Figures of trees: their leaves as boxes on a plane, and a sketch of their shape."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,13 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from lecture_lib.inputs import Bools, Column, Floats, Table, as_table, read_labels
+from lecture_lib.inputs import Bools, Column, Floats, Table
 from lecture_lib.models.trees.boxes import Boxes
 from lecture_lib.models.trees.decision_tree import DecisionTree
 from lecture_lib.models.trees.nodes import Nodes, likeliest
-from lecture_lib.plots.plane import Plane, class_legend, draw_points, read_plane
-from lecture_lib.plots.style import COLOURS, GREY, INK, axes, panels, plain, tint
+from lecture_lib.plots.plane import Plane, draw_points, read_plane
+from lecture_lib.plots.style import GREY, INK, axes, panels, plain, tint
 from lecture_lib.plots.tree_diagram import layout, require_tree, tree
-
-TRAINING: dict[str, Any] = {"color": GREY, "ls": "--", "label": "training"}
-VALIDATION: dict[str, Any] = {"color": COLOURS[6], "label": "validation"}
 
 
 def draw_boxes(ax: Axes, plane: Plane, boxes: Boxes) -> None:
@@ -96,41 +94,8 @@ def trees_side_by_side(
     return ax
 
 
-def branch_piles(X: Table, y: Column, ax: Any = None) -> Any:
-    """For each categorical feature of a small table, the rows that each value would get."""
-    X = pd.DataFrame(as_table(X))
-    codes, classes = read_labels(y, len(X))
-    ax = panels(X.shape[1], size=(10.5, 3.2), sharey=True) if ax is None else ax
-    tallest = max(X[name].value_counts().max() for name in X)
-    for panel, name in zip(np.atleast_1d(ax), X):
-        pile, values = pd.factorize(X[name], sort=True)
-        for i in range(len(values)):
-            rows = np.sort(codes[pile == i])
-            places = np.column_stack([np.full(len(rows), i), 1 + np.arange(len(rows))])
-            draw_points(panel, places, rows, ms=16)
-        panel.set(xlim=(-0.5, len(values) - 0.5), ylim=(0.3, tallest + 0.7))
-        panel.set_xticks(range(len(values)), map(plain, values), size=12)
-        panel.set_xlabel(plain(name), weight="bold")
-    np.atleast_1d(ax)[0].set_ylabel("rows")
-    class_legend(np.atleast_1d(ax)[-1], classes)
-    return ax
-
-
-def error_axes(ax: Axes) -> None:
-    """The labels and key of a plot of training and validation error."""
-    ax.set_ylabel("error")
-    ax.yaxis.set_major_formatter("{x:.0%}")
-    keys = [Line2D([], [], **look) for look in (TRAINING, VALIDATION)]
-    ax.legend(handles=keys, loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
-
-
-def error_curves(errors: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """The columns `training` and `validation` against the index, with the best one ringed."""
-    ax = axes(ax)
-    for look in (TRAINING, VALIDATION):
-        ax.plot(errors.index, errors[look["label"]], marker="o", **look)
-    best = errors["validation"].idxmin()
-    ax.plot(best, errors["validation"][best], "o", ms=17, mfc="none", mec=INK, mew=1.8)
-    ax.set_xlabel(plain(errors.index.name))
-    error_axes(ax)
-    return ax
+def with_every_class(model: DecisionTree, plane: Plane) -> Nodes:
+    """The nodes of a tree fitted on class indices, with a count even for a class that it lacks."""
+    counts = np.zeros((len(model.nodes_), len(plane.classes)))
+    counts[:, model.classes_] = model.nodes_.counts
+    return replace(model.nodes_, counts=counts)

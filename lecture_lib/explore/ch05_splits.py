@@ -1,0 +1,231 @@
+"""How a split is scored: impurity, the threshold of a number, and features with many values."""
+
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from lecture_lib import datasets
+from lecture_lib.explore.engine import Explorer
+from lecture_lib.explore.points import MAX_CLASSES, MAX_POINTS
+from lecture_lib.explore.scene import Scene, menu
+from lecture_lib.inputs import Column, InputError, Table
+from lecture_lib.models.trees.counting import Ranked
+from lecture_lib.models.trees.criteria import CRITERIA, entropy, gini
+from lecture_lib.models.trees.scoring import first_best
+from lecture_lib.models.trees.wording import number
+from lecture_lib.models.trees.worked import split_table
+from lecture_lib.plots.plane import class_legend, draw_points, draw_rings
+from lecture_lib.plots.style import COLOURS, GREY, INK, plain
+
+CURVE = COLOURS[6]
+DOT: dict[str, Any] = {"marker": "o", "ms": 12, "ls": "", "clip_on": False, "zorder": 5}
+
+
+class ImpurityScene(Scene):
+    description = "A node of twenty rows, beside its entropy, Gini impurity and error rate."
+    n = 20
+    n_steps, first_step = n + 1, 5
+    seconds_per_step = 0.3
+    measures = (
+        ("entropy, in bits", entropy, CURVE, "-"),
+        ("Gini", gini, COLOURS[2], "--"),
+        ("error rate", lambda counts: counts.min(axis=-1) / counts.sum(axis=-1), GREY, ":"),
+    )
+
+    def background(self, figure: Figure) -> None:
+        self.node, self.curves = figure.subplots(ncols=2, width_ratios=[1, 2])
+        self.node.set(xlim=(-0.7, 4.7), ylim=(3.7, -0.7), xticks=[], yticks=[])
+        self.node.set_xlabel("the rows of one node")
+        self.node.spines[:].set_visible(True)
+        class_legend(self.node, np.array(["no", "yes"]))
+        p = np.linspace(0, 1, 401)
+        for name, measure, color, ls in self.measures:
+            self.curves.plot(p, measure(np.column_stack([p, 1 - p])), c=color, ls=ls, label=name)
+        self.curves.set(
+            xlim=(0, 1), ylim=(0, 1.05), xlabel="p, the share of yes", ylabel="impurity"
+        )
+        self.curves.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0)
+
+    def draw(self, step: int) -> None:
+        rows = np.arange(self.n)
+        draw_points(self.node, np.column_stack([rows % 5, rows // 5]), (rows < step) * 1, ms=24)
+        for _, measure, color, _ in self.measures:
+            height = measure(np.array([step, self.n - step]))
+            self.curves.add_artist(Line2D([step / self.n], [height], color=color, **DOT))
+
+    def caption(self, step: int) -> str:
+        p, q = step / self.n, 1 - step / self.n
+        return (
+            f"Info = −{p:.2f} log₂ {p:.2f} − {q:.2f} log₂ {q:.2f} = {entropy([p, q]):z.3f} bits"
+            f"{'' if p and q else ', since 0 log₂ 0 counts as 0'}\n"
+            f"Gini = 1 − {p:.2f}² − {q:.2f}² = {gini([p, q]):.3f}\n"
+            f"Error rate of the majority class = {min(p, q):.2f}"
+        )
+
+    def label(self, step: int) -> str:
+        return f"{step} yes, {self.n - step} no"
+
+
+class SplitThresholdScene(Scene):
+    description = "A threshold sliding along one feature, above the gain of each place it can go."
+    seconds_per_step = 0.25
+    feature: int
+    criterion: str
+
+    def __init__(self, X: Table, y: Column) -> None:
+        self.data = data = Ranked.read(X, y)
+        self.usable = np.flatnonzero(~data.categorical & (data.ranks.max(axis=1) > 0)).tolist()
+        if not self.usable:
+            raise InputError("A threshold needs a numeric column with at least two values.")
+        if len(data.y) > MAX_POINTS or len(data.classes) > MAX_CLASSES:
+            raise InputError(
+                f"This shows up to {MAX_POINTS:,} rows of {MAX_CLASSES} classes. Give it a sample."
+            )
+        self.jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(data.y))
+
+    def controls(self) -> dict[str, widgets.Widget]:
+        return {
+            "feature": menu("feature", [(str(self.data.columns.names[j]), j) for j in self.usable]),
+            "criterion": menu("score", [("information gain", "gain"), ("ΔGini", "gini")]),
+        }
+
+    def compute(self) -> None:
+        data, impurity = self.data, CRITERIA[self.criterion].impurity
+        known = ~np.isnan(data.values[:, self.feature])
+        rank, self.y = data.ranks[self.feature, known], data.y[known]
+        self.points = np.column_stack(
+            [data.values[known, self.feature], self.y + self.jitter[known]]
+        )
+        self.values = data.distinct[self.feature, : rank.max() + 1]
+        table = np.zeros((len(self.values), len(data.classes)), int)
+        np.add.at(table, (rank, self.y), 1)
+        left = table.cumsum(axis=0)[:-1]
+        self.sides = np.array([left, table.sum(axis=0) - left])
+        self.before, self.each = impurity(table.sum(axis=0)), impurity(self.sides)
+        self.gains = self.before - (self.sides.sum(axis=2) * self.each).sum(axis=0) / len(rank)
+        self.cuts = self.values[:-1] / 2 + self.values[1:] / 2
+        self.n_steps, self.first_step = len(self.cuts), len(self.cuts) // 5
+        self.best = int(first_best(self.gains))
+
+    def background_key(self) -> Any:
+        return self.feature, self.criterion
+
+    def background(self, figure: Figure) -> None:
+        self.strip, self.curve = figure.subplots(nrows=2, sharex=True, height_ratios=[1, 1.4])
+        classes, margin = self.data.classes, 0.03 * np.ptp(self.values)
+        self.strip.set(xlim=(self.values[0] - margin, self.values[-1] + margin))
+        self.strip.set_ylim(-0.6, len(classes) - 0.4)
+        self.strip.set_yticks(range(len(classes)), map(plain, classes))
+        draw_points(self.strip, self.points, self.y)
+        self.curve.plot(self.cuts, self.gains, ".-", color=CURVE, lw=2)
+        draw_rings(self.curve, np.array([self.cuts[self.best], self.gains[self.best]]))
+        self.curve.set_ylim(0, max(1.2 * self.gains.max(), 0.01))
+        name = self.data.columns.names[self.feature]
+        self.curve.set(xlabel=plain(name), ylabel=CRITERIA[self.criterion].measure)
+
+    def draw(self, step: int) -> None:
+        cut = self.cuts[step]
+        for ax in (self.strip, self.curve):
+            ax.add_artist(Line2D([cut, cut], ax.get_ylim(), color=INK, lw=2))
+        self.curve.add_artist(Line2D([cut], [self.gains[step]], color=CURVE, **DOT))
+
+    def press(self, ax: Any, x: float, y: float) -> bool:
+        return self.drag(x, y)
+
+    def drag(self, x: float, y: float) -> bool:
+        self.wanted_step = int(np.abs(self.cuts - x).argmin())
+        return True
+
+    def caption(self, step: int) -> str:
+        info, gain = ("Info", "Gain") if self.criterion == "gain" else ("Gini", "ΔGini")
+        sides, each = self.sides[:, step], self.each[:, step]
+        left, right = (f"{info}({', '.join(map(str, s))}) = {e:z.3f}" for s, e in zip(sides, each))
+        terms = " + ".join(f"{s.sum()}/{len(self.y)} × {e:z.3f}" for s, e in zip(sides, each))
+        gaps = len(self.data.y) - len(self.y)
+        return (
+            f"Left: {left}.   Right: {right}.\n"
+            f"{gain} = {self.before:.3f} − ({terms}) = {self.gains[step]:z.3f}\n"
+            f"The best of the {self.n_steps} thresholds is {number(self.cuts[self.best])}, "
+            f"with {self.gains[self.best]:z.3f}."
+            + (f" Rows with a gap, {gaps} in all, are left out." if gaps else "")
+        )
+
+    def label(self, step: int) -> str:
+        return f"threshold {number(self.cuts[step])}"
+
+
+class ManyValuesScene(Scene):
+    description = "The score of a meaningless feature as it gains values, under three criteria."
+    first_step = 2
+    deals = 100
+    titles = (
+        ("gain", "ID3: gain"),
+        ("gain_ratio", "C4.5: gain ratio"),
+        ("gini_gain", "CART: ΔGini"),
+    )
+
+    def __init__(self) -> None:
+        X, y = datasets.load("weather")
+        self.real, self.n = split_table(X, y).loc["outlook"], len(y)
+        self.n_values, self.n_steps = np.arange(2, self.n + 1), self.n - 1
+        shuffles = np.random.default_rng(0).random((self.n, self.deals)).argsort(axis=0)
+        dealt = (pd.DataFrame(shuffles % v).astype(str) for v in self.n_values)
+        self.scores = [split_table(table, y) for table in dealt]
+        self.means = pd.DataFrame([scores.mean() for scores in self.scores])
+
+    def background(self, figure: Figure) -> None:
+        self.panels = figure.subplots(ncols=3)
+        for ax, (column, title) in zip(self.panels, self.titles):
+            ax.axhline(self.real[column], color=COLOURS[2], ls="--", label="outlook")
+            ax.plot([], [], color=CURVE, label=f"meaningless feature (mean of {self.deals} deals)")
+            ax.set(xlim=(1.5, self.n + 0.5), xticks=[2, 6, 10, 14], title=title)
+            ax.set(ylim=(0, 1.15 * self.means[column].max()), xlabel="number of values")
+        self.panels[0].set_ylabel("score")
+        figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=2)
+
+    def draw(self, step: int) -> None:
+        for ax, (column, _) in zip(self.panels, self.titles):
+            x, y = self.n_values[: step + 1], self.means[column].to_numpy()[: step + 1]
+            ax.add_artist(Line2D(x, y, color=CURVE))
+            ax.add_artist(Line2D(x[-1:], y[-1:], color=CURVE, **DOT))
+
+    def caption(self, step: int) -> str:
+        v, mean, real = self.n_values[step], self.means.iloc[step], self.real
+        row_id = ": a row id" if v == self.n else ""
+        wins = (self.scores[step] > real).mean()
+        return (
+            f"The {self.n} days are dealt at random into {v} groups{row_id}.\n"
+            f"Its mean score against outlook's: gain {mean.gain:.3f} to {real.gain:.3f}, "
+            f"ratio {mean.gain_ratio:.3f} to {real.gain_ratio:.3f}, "
+            f"ΔGini {mean.gini_gain:.3f} to {real.gini_gain:.3f}.\n"
+            f"It beats outlook in {wins.gain:.0%} of deals by gain, {wins.gain_ratio:.0%} by "
+            f"gain ratio and {wins.gini_gain:.0%} by ΔGini."
+        )
+
+    def label(self, step: int) -> str:
+        return f"{self.n_values[step]} values"
+
+
+def impurity() -> Explorer:
+    """Change the mix of classes in a node, and watch three measures of how mixed it is."""
+    return Explorer(ImpurityScene())
+
+
+def split_threshold(X: Table = None, y: Column = None) -> Explorer:
+    """Slide a threshold along any numeric column, and watch its gain."""
+    if X is None:
+        X, y = datasets.load("penguins")
+        X, y = (
+            X[["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]][::6],
+            y[::6],
+        )
+    return Explorer(SplitThresholdScene(X, y))
+
+
+def many_values() -> Explorer:
+    """Give the weather table a meaningless feature with ever more values, up to a row id."""
+    return Explorer(ManyValuesScene())

@@ -1,0 +1,194 @@
+"""The two cures for an overgrown tree: stop it early, or cut it back."""
+
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from lecture_lib import datasets, validation
+from lecture_lib.explore.engine import Explorer
+from lecture_lib.explore.points import PointScene
+from lecture_lib.explore.scene import menu
+from lecture_lib.inputs import Column, Floats, Ints, Table
+from lecture_lib.models.trees.boxes import node_boxes
+from lecture_lib.models.trees.counting import Ranked
+from lecture_lib.models.trees.decision_tree import DecisionTree
+from lecture_lib.models.trees.nodes import Nodes, likeliest
+from lecture_lib.models.trees.pruning import reduced_error
+from lecture_lib.plots.ch06_pruning import TRAINING, VALIDATION, error_axes
+from lecture_lib.plots.plane import draw_points, draw_rings
+from lecture_lib.plots.style import HIGHLIGHT, INK
+from lecture_lib.plots.trees import (
+    draw_boxes,
+    draw_sketch,
+    outline_boxes,
+    sketch_axes,
+    sketch_places,
+    with_every_class,
+)
+
+LIMITS: dict[str, list[Any]] = {  # each from the strictest to none at all
+    "max_depth": [0, 1, 2, 3, 4, 5, 6, 8, 10, None],
+    "min_samples_leaf": [50, 30, 20, 15, 10, 7, 5, 3, 2, 1],
+    "min_gain": [0.5, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.01, 0],
+}
+
+
+class HalvedScene(PointScene):
+    """Half of the rows are on the plane, to be edited. The others are `hidden`."""
+
+    def __init__(self, X: Table, y: Column, shows_training: bool) -> None:
+        super().__init__(X, y)
+        [(train, held_out)] = validation.holdout(self.y, test_size=0.5)
+        shown, hidden = (train, held_out) if shows_training else (held_out, train)
+        self.hidden = self.X[hidden], self.y[hidden]
+        self.original = self.X, self.y = self.X[shown], self.y[shown]
+
+
+def mistakes(nodes: Nodes, X: Floats, y: Ints) -> int:
+    return int(np.count_nonzero(likeliest(nodes.proba(X)) != y))
+
+
+def draw_errors(ax: Axes, errors: Floats, step: int) -> None:
+    """Training and validation error, (steps, 2), across the whole width, marked at one step."""
+    x = np.linspace(*ax.get_xlim(), 2 * len(errors) + 1)[1::2]
+    ax.add_artist(Line2D(x[[step, step]], ax.get_ylim(), color=HIGHLIGHT, lw=8, zorder=1))
+    for curve, look in zip(errors.T, (TRAINING, VALIDATION)):
+        ax.add_artist(Line2D(x, curve, marker="o", ms=9, markevery=[step], clip_on=False, **look))
+
+
+class PrePruningScene(HalvedScene):
+    description = "A tree's regions and its training and validation error, as one limit is eased."
+    n_steps, first_step = 10, 3
+    seconds_per_step = 0.8
+    setting: str
+    top: float = 0.6  # of the error axis
+
+    def controls(self) -> dict[str, widgets.Widget]:
+        return {"setting": menu("limit", list(LIMITS))} | super().controls()
+
+    def compute(self) -> None:
+        self.require_classes(1)
+        data, weights = Ranked.read(self.X, self.y), np.ones(len(self.y))
+        models = (DecisionTree("gain", **{self.setting: limit}) for limit in LIMITS[self.setting])
+        self.trees = [with_every_class(m.fit_ranked(data, weights), self.plane) for m in models]
+        halves = [(self.X, self.y), self.hidden]
+        self.wrong = np.array([[mistakes(t, *half) for half in halves] for t in self.trees])
+        self.errors = self.wrong / [len(y) for _, y in halves]
+        self.top = 0.6 if self.errors.max() <= 0.6 else 1
+
+    def background_key(self) -> Any:
+        return self.setting, self.top
+
+    def background(self, figure: Figure) -> None:
+        plane, self.curves = figure.subplots(ncols=2)
+        self.planes = [plane]
+        self.plane.draw_axes(plane)
+        self.curves.set(xlim=(-0.5, self.n_steps - 0.5), ylim=(0, self.top))
+        ticks = ["∞" if v is None else str(v).replace("0.", ".") for v in LIMITS[self.setting]]
+        self.curves.set_xticks(range(self.n_steps), ticks, size=12)
+        self.curves.set_xlabel(f"{self.setting}  (larger trees →)")
+        error_axes(self.curves)
+
+    def draw(self, step: int) -> None:
+        nodes = self.trees[step]
+        draw_boxes(self.planes[0], self.plane, node_boxes(nodes, 2).of(nodes.is_leaf))
+        draw_points(self.planes[0], self.X, self.y)
+        draw_errors(self.curves, self.errors, step)
+
+    def caption(self, step: int) -> str:
+        wrong, errors, best = self.wrong[step], self.errors[step], self.errors[:, 1].argmin()
+        return (
+            f"{self.label(step)}. Leaves: {self.trees[step].is_leaf.sum()}.\n"
+            f"Training error = {wrong[0]}/{len(self.y)} = {errors[0]:.1%} (the points shown).   "
+            f"Validation error = {wrong[1]}/{len(self.hidden[1])} = {errors[1]:.1%}.\n"
+            f"The validation error is first at its lowest, {self.errors[best, 1]:.1%}, "
+            f"with {self.label(int(best))}."
+        )
+
+    def label(self, step: int) -> str:
+        return f"{self.setting} = {LIMITS[self.setting][step]}"
+
+
+class PostPruningScene(HalvedScene):
+    description = "A full tree judged on validation rows, and cut back one node at a time."
+    first_step = 5
+    seconds_per_step = 0.9
+
+    def __init__(self, X: Table, y: Column) -> None:
+        super().__init__(X, y, shows_training=False)
+        self.nodes = with_every_class(DecisionTree("gain").fit(*self.hidden), self.plane)
+        self.boxes, self.places = node_boxes(self.nodes, 2), sketch_places(self.nodes)
+        self.n_steps = int((~self.nodes.is_leaf).sum()) + 2  # the full tree, each node, the result
+
+    def compute(self) -> None:
+        self.require_classes(1)
+        self.decisions = list(reduced_error(self.nodes, self.X, self.y))
+        saved = [d.errors_as_subtree - d.errors_as_leaf if d.pruned else 0 for d in self.decisions]
+        self.wrong = mistakes(self.nodes, self.X, self.y) - np.cumsum([0, 0, *saved])
+
+    def background(self, figure: Figure) -> None:
+        plane, self.sketch = figure.subplots(ncols=2, width_ratios=[1.05, 1])
+        self.planes = [plane]
+        self.plane.draw_axes(plane)
+        plane.set_title("validation rows", loc="left")
+        sketch_axes(self.sketch)
+
+    def _before(self, step: int) -> tuple[np.ndarray, np.ndarray]:
+        """The nodes still there when this step's node comes to be judged, and the leaves."""
+        cut = np.zeros(len(self.nodes), bool)
+        cut[[d.node for d in self.decisions[: max(step - 1, 0)] if d.pruned]] = True
+        shown = ~self.nodes.under(cut)
+        return shown, shown & (cut | self.nodes.is_leaf)
+
+    def draw(self, step: int) -> None:
+        (ax,), (shown, ends) = self.planes, self._before(step)
+        draw_boxes(ax, self.plane, self.boxes.of(ends))
+        draw_sketch(self.sketch, self.nodes, self.places, shown, ends)
+        if not 0 < step < self.n_steps - 1:
+            return draw_points(ax, self.X, self.y)
+        node = self.decisions[step - 1].node
+        box = self.boxes.of(np.array([node]))
+        inside = ((box.low < self.X) & (box.high >= self.X)).all(axis=1)
+        draw_points(ax, self.X[~inside], self.y[~inside], alpha=0.3)
+        draw_points(ax, self.X[inside], self.y[inside])
+        outline_boxes(ax, self.plane, box, fc="none", ec=INK, lw=3, zorder=2)
+        draw_rings(self.sketch, self.places[node], ms=20)
+
+    def caption(self, step: int) -> str:
+        n, wrong, leaves = len(self.y), self.wrong[step], self._before(step)[1].sum()
+        state = f"Leaves: {leaves}. Validation error = {wrong:.0f}/{n} = {wrong / n:.1%}."
+        if step == 0:
+            return f"The full tree, grown on {len(self.hidden[1])} other rows.\n{state}"
+        if step == self.n_steps - 1:
+            return f"The pruned tree: every branch node that is left beats a leaf.\n{state}"
+        node, reached, as_subtree, as_leaf, pruned = self.decisions[step - 1]
+        label = self.plane.classes[self.nodes.majority[node]]
+        verdict = "not worse, so prune" if pruned else "worse, so keep the subtree"
+        return (
+            f"Validation rows in the box: {reached:.0f}. Errors of the subtree: {as_subtree:.0f}. "
+            f"Errors of one leaf that says {label}: {as_leaf:.0f}.\n"
+            f"{as_leaf:.0f} {'≤' if pruned else '>'} {as_subtree:.0f}: the leaf is {verdict}.\n"
+            f"The tree so far. {state}"
+        )
+
+    def label(self, step: int) -> str:
+        ends = {0: "full tree", self.n_steps - 1: "pruned tree"}
+        return ends.get(step, f"node {step} of {self.n_steps - 2}")
+
+
+def pre_pruning(X: Table = None, y: Column = None) -> Explorer:
+    """Ease one limit on a tree's growth. Half of the rows train it, and half are held out."""
+    if X is None:
+        X, y = datasets.moons(300, noise=0.4, random_state=5)
+    return Explorer(PrePruningScene(X, y, shows_training=True))
+
+
+def post_pruning(X: Table = None, y: Column = None) -> Explorer:
+    """Grow a tree on half of the rows, and prune it, a node at a time, on the other half."""
+    if X is None:
+        X, y = datasets.moons(160, noise=0.4, random_state=5)
+    return Explorer(PostPruningScene(X, y))

@@ -1,1 +1,0 @@
-"""One small scene for each explorer."""

@@ -1,0 +1,47 @@
+"""Chapter 03's figures: how Newton's method and gradient ascent climb the log-likelihood."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from lecture_lib.models.likelihood import Likelihood
+from lecture_lib.models.linear import with_ones
+from lecture_lib.models.logistic import LogisticStep
+from lecture_lib.plots.style import DASHES, INK, axes, colour, panels, plain
+
+
+def newton_parabolas(x: Sequence[float], y: Sequence[int]) -> Any:
+    """Newton's first three steps with a single weight: each goes to the top of a parabola."""
+    here = Likelihood(with_ones(np.c_[x])[:, 1:], np.array(y, float), np.zeros(1), np.zeros(1))
+    path = [here]
+    for _ in range(3):
+        path.append(path[-1].after(path[-1].newton_step))
+    ws = path[-1].w * np.linspace(-0.2, 1.8, 100)
+    hill = np.array([here.after(w).J for w in ws])
+    row = panels(3, (10.5, 3.2), sharey=True)
+    for number, (ax, start, end) in enumerate(zip(row, path, path[1:]), start=1):
+        away = np.append(ws, end.w) - start.w
+        parabola = start.J + start.gradient * away + start.hessian[0] * away**2 / 2
+        ax.plot(ws, hill, color=INK)
+        ax.plot(ws, parabola[:-1], color=colour(1), ls="--")
+        ax.plot(start.w, start.J, "o", color=INK, ms=10)
+        ax.plot(end.w, parabola[-1], "v", color=colour(1), ms=11)
+        ax.set(xlabel="w", title=f"step {number}: {start.w[0]:.2f} → {end.w[0]:.2f}")
+        ax.set_ylim(hill.min(), hill.max() + 0.15 * np.ptp(hill))
+    row[0].set_ylabel("J")
+    return row
+
+
+def climbs(runs: Mapping[str, Iterable[LogisticStep]], ax: Axes | None = None) -> Axes:
+    """J at each step of some named runs. A run that falls far below the start leaves the plot."""
+    ax, tops = axes(ax, (9, 3.1)), []
+    for k, (name, steps) in enumerate(runs.items()):
+        J = [step.J for step in steps]
+        ax.plot(J, label=plain(name), color=colour(k), ls=DASHES[k % 4], zorder=3 - k / 10)
+        tops.append(max(J))
+    rise = max(tops) - J[0] or 1
+    ax.set(xlabel="steps", ylabel="J", ylim=(J[0] - 0.6 * rise, max(tops) + 0.1 * rise))
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return ax

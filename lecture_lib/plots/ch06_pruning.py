@@ -1,0 +1,32 @@
+"""Chapter 06's figures: training and validation error as a tree grows."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from lecture_lib.plots.style import COLOURS, GREY, INK, axes, plain
+
+TRAINING: dict[str, Any] = {"color": GREY, "ls": "--", "label": "training"}
+VALIDATION: dict[str, Any] = {"color": COLOURS[6], "label": "validation"}
+
+
+def error_axes(ax: Axes) -> None:
+    """The labels and key of a plot of training and validation error."""
+    ax.set_ylabel("error")
+    ax.yaxis.set_major_formatter("{x:.0%}")
+    keys = [Line2D([], [], **look) for look in (TRAINING, VALIDATION)]
+    ax.legend(handles=keys, loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
+
+
+def error_curves(errors: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The columns `training` and `validation` against the index, with the best one ringed."""
+    ax = axes(ax)
+    for look in (TRAINING, VALIDATION):
+        ax.plot(errors.index, errors[look["label"]], marker="o", **look)
+    best = errors["validation"].idxmin()
+    ax.plot(best, errors["validation"][best], "o", ms=17, mfc="none", mec=INK, mew=1.8)
+    ax.set_xlabel(plain(errors.index.name))
+    error_axes(ax)
+    return ax

@@ -1,0 +1,105 @@
+"""Curves: a fitted model of one feature, loss functions, and the columns of a table."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from lecture_lib.inputs import (
+    Column,
+    Floats,
+    InputError,
+    Ints,
+    Table,
+    check_choice,
+    read_features,
+    read_labels,
+)
+from lecture_lib.plots.plane import class_legend, draw_points
+from lecture_lib.plots.style import DASHES, GREY, INK, axes, colour, plain, tint
+
+
+def draw_strips(ax: Axes, x: Floats, codes: Ints) -> None:
+    """Tint the stretches of one feature that go to each class, from its class at each x."""
+    starts = np.flatnonzero(np.diff(codes, prepend=-1))
+    for start, end in zip(starts, [*starts[1:], -1]):
+        ax.axvspan(x[start], x[end], fc=tint(codes[start]), zorder=0)
+
+
+def fitted_curve(
+    model: Any,
+    X: Table,
+    y: Column,
+    ax: Axes | None = None,
+    title: str = "",
+    span: tuple[float, float] | None = None,
+) -> Axes:
+    """A fitted model of one feature: its probabilities, or its least-squares fitted values."""
+    values, columns = read_features(X)
+    if values.shape[1] != 1:
+        raise InputError(f"This plots one feature, and X has {values.shape[1]}. Choose one.")
+    (codes, classes), x = read_labels(y, len(values)), values[:, 0]
+    margin = 0.08 * np.ptp(x) or 1
+    left, right = span or (x.min() - margin, x.max() + margin)
+    xs = np.linspace(left, right, 500)
+    grid = pd.DataFrame({columns.names[0]: xs}) if columns.named else xs[:, None]
+    probable = hasattr(model, "predict_proba")
+    curves = model.predict_proba(grid) if probable else model.decision_function(grid)
+    ax = axes(ax, (8, 3.4))
+    draw_strips(ax, xs, pd.Index(classes).get_indexer(model.predict(grid)))
+    if len(classes) == 2:
+        ax.plot(xs, curves[:, 1] if probable else curves + 0.5, color=INK)
+        ax.axhline(0.5, color=GREY, lw=1, ls=":")
+        heights = codes.astype(float)
+    else:
+        for k, curve in enumerate(curves.T):
+            ax.plot(xs, curve, color=colour(k), ls=DASHES[k % 4])
+        heights = 1.1 + 0.07 * codes  # a row of marks for each class, above the curves
+    draw_points(ax, np.column_stack([x, heights]), codes)
+    class_legend(ax, classes)
+    probability = f"P({plain(classes[1])})" if len(classes) == 2 else "probability"
+    ax.set(xlim=xs[[0, -1]], ylim=(-0.2, heights.max() + 0.2), yticks=[0, 0.5, 1])
+    ax.set(xlabel=plain(columns.names[0]), ylabel=probability if probable else "fitted value")
+    if title:
+        ax.set_title(plain(title), pad=26)
+    return ax
+
+
+def row_costs(*names: str, ax: Axes | None = None) -> Axes:
+    """What one row of the positive class costs, by its score, under each named criterion."""
+    z = np.linspace(-3, 4, 701)
+    costs = {
+        "mistakes": (z <= 0) * 1.0,
+        "least squares": (1 - (z + 0.5)) ** 2,  # its fitted value is cut at 0.5, not at 0
+        "perceptron": np.maximum(0, -z),
+        "logistic": np.logaddexp(0, -z),
+    }
+    ax = axes(ax, (9, 3.3))
+    for name in names:
+        check_choice("The criterion", name, costs)
+        k = list(costs).index(name)
+        ax.plot(
+            z, costs[name], label=name, color=[INK, *map(colour, [3, 2, 4])][k], ls=DASHES[k - 1]
+        )
+    ax.axvspan(-3, 0, fc="#eeeeee", zorder=0)
+    ax.set(xlim=(-3, 4), ylim=(-0.15, 3.2), ylabel="cost of the row")
+    ax.set_xlabel("←  wrong side        score, from the boundary        correct side  →")
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return ax
+
+
+def column_curves(
+    table: pd.DataFrame, ylabel: str, log_x: bool = False, ax: Axes | None = None
+) -> Axes:
+    """Each column against the index, from zero up, with a key above the plot."""
+    ax = axes(ax, size=(8, 3.3))
+    for i, name in enumerate(table):
+        ax.plot(table.index, table[name], ls=DASHES[i % len(DASHES)], label=plain(name))
+    if log_x:
+        ax.set_xscale("log")
+        ax.set_xticks(table.index, [plain(x) for x in table.index])
+        ax.minorticks_off()
+    ax.set(xlabel=plain(table.index.name or ""), ylabel=plain(ylabel), ylim=(0, None))
+    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, borderaxespad=0)
+    return ax

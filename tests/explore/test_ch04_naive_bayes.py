@@ -1,0 +1,53 @@
+"""What chapter 04's explorers show is right."""
+
+import numpy as np
+import pandas as pd
+from numpy.testing import assert_allclose
+from sklearn import naive_bayes
+
+import lecture_lib as ll
+
+
+def mixed_table(seed, n=90):
+    rng = np.random.default_rng(seed)
+    y = rng.integers(3, size=n)
+    X = pd.DataFrame(
+        {
+            "size": rng.normal(y, 1 + y),
+            "colour": np.array(list("rgby"))[y + rng.integers(2, size=n)],
+            "mass": rng.normal(size=n),
+            "tame": np.where(rng.random(n) < 0.2 + 0.3 * y, "yes", "no"),
+        }
+    )
+    return X.mask(rng.random(X.shape) < 0.2), y
+
+
+def test_the_posterior_explorer_shows_the_sum_done_by_hand():
+    explorer = ll.explore.posterior()
+    explorer.step = -1
+    assert "no: 0.357 × 0.6 × 0.2 × 0.8 × 0.6 = 0.0206, a posterior of 79.5%" in explorer.caption
+    assert_allclose(explorer.scene.posterior[:2, 0], [5 / 14, 3 / 5])
+    assert "× 0.6 = 0, a posterior of 0.0%" in explorer.set(x1="overcast").caption
+    assert "no: 0.357 × 0.125 ×" in explorer.set(smoothing=1).caption
+    assert "windy is a gap" in explorer.set(x4="(gap)").caption
+
+
+def test_the_posterior_explorer_takes_a_mixed_table_with_gaps():
+    X, y = mixed_table(1)
+    row = X.isna().any(axis=1).argmax()
+    explorer = ll.explore.posterior(X, y, row).set(smoothing=1)
+    assert_allclose(explorer.scene.posterior[-1], ll.NaiveBayes().fit(X, y).predict_proba(X)[row])
+    assert not explorer.frame(4).error
+
+
+def test_side_by_side_follows_the_data_and_the_degree():
+    explorer = ll.explore.bayes_and_logistic().set(shape="xor")
+    X, y = explorer.data
+    assert X.equals(ll.datasets.xor()[0])
+    oracle = naive_bayes.GaussianNB().fit(X.to_numpy(), y)
+    regions = explorer.scene.bayes[0].argmax(axis=1)
+    assert (oracle.classes_[regions] == oracle.predict(explorer.scene.plane.grid)).all()
+    right = (oracle.predict(X.to_numpy()) == y).sum()
+    bayes, logistic = explorer.frame(1).caption.splitlines()
+    assert f": {right} of 100" in bayes and ": 100 of 100" in logistic
+    assert ": 100 of 100" not in explorer.frame(0).caption
