@@ -1,75 +1,42 @@
-"""A course on classification: its models, written to be read, and its figures and exercises."""
+"""A course on classification: its models, written to be read, and its figures and exercises.
 
-from importlib import import_module
-from typing import Any
+Write `import lecture_lib as ll`. The models are directly under `ll`, as in `ll.DecisionTree`. The
+rest is in `ll.datasets`, `ll.prepare`, `ll.metrics`, `ll.validation`, `ll.compare`, `ll.plots`,
+`ll.explore` and `ll.practice`. In Jupyter, `ll.DecisionTree?` shows the help for a name, and
+`ll.show_source(ll.DecisionTree)` its code.
+"""
 
-from lecture_lib import compare, datasets, metrics, prepare, validation
-from lecture_lib.inputs import InputError
-from lecture_lib.models.bagging import Bagging
-from lecture_lib.models.boosting import AdaBoost
-from lecture_lib.models.forest import RandomForest
-from lecture_lib.models.least_squares import LeastSquares
-from lecture_lib.models.logistic import ConvergenceWarning, LogisticRegression
-from lecture_lib.models.naive_bayes import NaiveBayes
-from lecture_lib.models.neighbors import KNearestNeighbors
-from lecture_lib.models.perceptron import Perceptron
-from lecture_lib.models.rules.apriori import mine_rules
-from lecture_lib.models.rules.associative import AssociativeClassifier
-from lecture_lib.models.rules.conditions import (
-    above,
-    at_least,
-    at_most,
-    below,
-    between,
-    none_of,
-    one_of,
-)
-from lecture_lib.models.rules.discretise import entropy_cuts
-from lecture_lib.models.rules.rule import Rule
-from lecture_lib.models.rules.rule_list import RuleList
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.worked import split_table, worked_split
-from lecture_lib.models.voting import Voting
+from importlib import import_module as _import
+from importlib.util import find_spec as _find
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "AdaBoost",
-    "AssociativeClassifier",
-    "Bagging",
-    "ConvergenceWarning",
-    "DecisionTree",
-    "InputError",
-    "KNearestNeighbors",
-    "LeastSquares",
-    "LogisticRegression",
-    "NaiveBayes",
-    "Perceptron",
-    "RandomForest",
-    "Rule",
-    "RuleList",
-    "Voting",
-    "above",
-    "at_least",
-    "at_most",
-    "below",
-    "between",
-    "compare",
-    "datasets",
-    "entropy_cuts",
-    "metrics",
-    "mine_rules",
-    "none_of",
-    "one_of",
-    "prepare",
-    "split_table",
-    "validation",
-    "worked_split",
-]
+from lecture_lib.errors import InputError as InputError
 
+_PARTS = ["compare", "datasets", "explore", "metrics", "plots", "practice", "prepare", "validation"]
 
-def __getattr__(name: str) -> Any:
-    """Whatever draws is imported on first use, since matplotlib and Jupyter are slow to load."""
-    if name in ("explore", "plots", "practice"):
-        return import_module(f"lecture_lib.{name}")
-    if name == "show_source":
-        return import_module("lecture_lib.plots").show_source
-    raise AttributeError(f"module 'lecture_lib' has no attribute {name!r}")
+if TYPE_CHECKING:  # what editors and type checkers see
+    from lecture_lib import compare as compare
+    from lecture_lib import datasets as datasets
+    from lecture_lib import explore as explore
+    from lecture_lib import metrics as metrics
+    from lecture_lib import plots as plots
+    from lecture_lib import practice as practice
+    from lecture_lib import prepare as prepare
+    from lecture_lib import validation as validation
+    from lecture_lib.models import *  # noqa: F403
+    from lecture_lib.plots import show_source as show_source
+else:  # each part is imported on first use, so the command and the Jupyter server start quickly
+
+    def __dir__() -> list[str]:
+        return sorted([*_PARTS, *_import(".models", __name__).__all__, "InputError", "show_source"])
+
+    def __getattr__(name: str) -> object:
+        if name == "__all__":
+            return __dir__()
+        if name.isidentifier() and not name.startswith("_"):
+            if _find(f".{name}", __name__):
+                return _import(f".{name}", __name__)
+            if name in __dir__():
+                home = ".plots" if name == "show_source" else ".models"
+                return getattr(_import(home, __name__), name)
+        raise AttributeError(f"module 'lecture_lib' has no attribute {name!r}")

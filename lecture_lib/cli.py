@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from lecture_lib.inputs import InputError
+from lecture_lib.errors import InputError
 from lecture_lib.jupyter.edition import chapters
 from lecture_lib.jupyter.start import start
 

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from lecture_lib.errors import InputError
+
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 Bools: TypeAlias = NDArray[np.bool_]
@@ -19,10 +21,6 @@ Column: TypeAlias = Any  # a Series, a 1-D array or a list
 
 UNSEEN = -1  # the code of a category that the training rows did not have
 NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal"}
-
-
-class InputError(ValueError):
-    """The data or a setting cannot be used. The message says why, and what to do."""
 
 
 class UnclearFile(InputError):

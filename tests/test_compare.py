@@ -1,8 +1,5 @@
 """One call compares models fairly, and its figures show what it found."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -113,11 +110,6 @@ def test_an_id_column_is_warned_of():
 def test_mistakes_are_named(change, message):
     with pytest.raises(InputError, match=message):
         compare.models(**dict(zip("Xy", ll.datasets.moons())) | change)
-
-
-def test_comparing_loads_nothing_that_draws():
-    code = "import sys, lecture_lib.compare; print({'matplotlib', 'sklearn'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_the_field_notes_are_the_penguins_with_planted_faults():

@@ -1,1 +1,55 @@
 """The classifiers, one algorithm a file."""
+
+from lecture_lib.models.bagging import Bagging
+from lecture_lib.models.boosting import AdaBoost
+from lecture_lib.models.forest import RandomForest
+from lecture_lib.models.least_squares import LeastSquares
+from lecture_lib.models.logistic import ConvergenceWarning, LogisticRegression
+from lecture_lib.models.naive_bayes import NaiveBayes
+from lecture_lib.models.neighbors import KNearestNeighbors
+from lecture_lib.models.perceptron import Perceptron
+from lecture_lib.models.rules.apriori import mine_rules
+from lecture_lib.models.rules.associative import AssociativeClassifier
+from lecture_lib.models.rules.conditions import (
+    above,
+    at_least,
+    at_most,
+    below,
+    between,
+    none_of,
+    one_of,
+)
+from lecture_lib.models.rules.discretise import entropy_cuts
+from lecture_lib.models.rules.rule import Rule
+from lecture_lib.models.rules.rule_list import RuleList
+from lecture_lib.models.trees.decision_tree import DecisionTree
+from lecture_lib.models.trees.worked import split_table, worked_split
+from lecture_lib.models.voting import Voting
+
+__all__ = [
+    "AdaBoost",
+    "AssociativeClassifier",
+    "Bagging",
+    "ConvergenceWarning",
+    "DecisionTree",
+    "KNearestNeighbors",
+    "LeastSquares",
+    "LogisticRegression",
+    "NaiveBayes",
+    "Perceptron",
+    "RandomForest",
+    "Rule",
+    "RuleList",
+    "Voting",
+    "above",
+    "at_least",
+    "at_most",
+    "below",
+    "between",
+    "entropy_cuts",
+    "mine_rules",
+    "none_of",
+    "one_of",
+    "split_table",
+    "worked_split",
+]

@@ -1,10 +1,21 @@
 """Exercises that check themselves. Each chapter's are in a module of its own: `practice.ch02`."""
 
-from importlib import import_module
-from typing import Any
+from importlib import import_module as _import
+from typing import TYPE_CHECKING
 
+__all__ = [
+    "ch00", "ch01", "ch02", "ch03", "ch04", "ch05", "ch06", "ch07", "ch08", "ch09", "ch10", "ch11",
+]  # fmt: skip
 
-def __getattr__(name: str) -> Any:
-    if name.startswith("ch") and name[2:].isdigit():
-        return import_module(f"{__name__}.{name}")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+if TYPE_CHECKING:  # what editors and type checkers see
+    from lecture_lib.practice import ch00, ch01, ch02, ch03, ch04, ch05  # noqa: I001
+    from lecture_lib.practice import ch06, ch07, ch08, ch09, ch10, ch11
+else:  # a chapter's exercises are imported on first use
+
+    def __dir__() -> list[str]:
+        return __all__
+
+    def __getattr__(name: str) -> object:
+        if name.startswith("ch") and name[2:].isdigit():
+            return _import(f".{name}", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,5 @@
+"""The error for bad input. It is apart from `inputs.py`, so the command needs no NumPy."""
+
+
+class InputError(ValueError):
+    """The data or a setting cannot be used. The message says why, and what to do."""
