@@ -51,7 +51,8 @@ def test_softmax_matches_statsmodels(name):
 def test_penalised_fit_matches_scikit_learn(classes, solver):
     X, y = ll.datasets.blobs(150, classes)
     ours = ll.LogisticRegression(solver, l2=2).fit(X, y)
-    theirs = linear_model.LogisticRegression(C=1 / 2, solver="newton-cg", tol=1e-10).fit(X, y)
+    theirs = linear_model.LogisticRegression(solver="newton-cg", tol=1e-10)
+    theirs.fit(X, y, sample_weight=1 / 2)  # against rows of weight 1/λ, its l2=1 acts as l2=λ
     slack = 1e-5 if solver == "newton" else 1e-3
     assert_allclose(ours.coef_, theirs.coef_, atol=slack)
     assert_allclose(ours.intercept_, theirs.intercept_, atol=slack)
@@ -166,7 +167,8 @@ def test_halving_keeps_newton_climbing_where_a_full_step_would_fall():
     steps = list(ll.LogisticRegression().steps(X, y))
     assert any(step.halvings for step in steps)
     assert np.diff([step.J for step in steps]).min() > -1e-12
-    theirs = linear_model.LogisticRegression(C=1e15, solver="newton-cg", tol=1e-12).fit(X, y)
+    theirs = linear_model.LogisticRegression(solver="newton-cg", tol=1e-12)
+    theirs.fit(X, y, sample_weight=1e15)  # which leaves its penalty no say
     assert_allclose(steps[-1].w[1:], theirs.coef_[0], atol=1e-5)
 
 

@@ -127,8 +127,9 @@ def test_the_gaussian_cdf_has_the_sigmoids_slope():
 
 def test_the_race_ends_at_scikit_learns_top_and_a_right_step_gets_there():
     scene = ll.explore.newton_race(step=NEWTON_STEP).set(learning_rate=0.1).scene
-    top = linear_model.LogisticRegression(C=1e12, fit_intercept=False, tol=1e-10)
-    assert_allclose(scene.top.w, top.fit(scene.X, scene.y).coef_[0], atol=1e-5)
+    top = linear_model.LogisticRegression(fit_intercept=False, tol=1e-10)
+    top.fit(scene.X, scene.y, sample_weight=1e12)  # which leaves its penalty no say
+    assert_allclose(scene.top.w, top.coef_[0], atol=1e-5)
     gradient, own = ([here.w for here in path] for path in scene.paths)
     assert_allclose(own, [here.w for here in scene.newton], atol=1e-6)
     assert_allclose(gradient[1], 0.1 * scene.X.T @ (scene.y - 0.5))
