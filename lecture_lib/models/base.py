@@ -114,3 +114,8 @@ def fresh_copy(model: M) -> M:
     if not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(f"A classifier needs fit and predict, and {model!r} lacks one of them.")
     return copy.deepcopy(model)
+
+
+def likeliest(proba: Floats) -> Ints:
+    """The first of the most probable classes. Rounding lets 0.1 + 0.2 tie with 0.3."""
+    return proba.round(12).argmax(axis=-1)

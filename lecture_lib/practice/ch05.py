@@ -35,7 +35,7 @@ def _one_against_two(table: Ints) -> list[Ints]:
 
 
 def _gini_after(table: Ints) -> list[float]:
-    return [criteria.impurity_after(two, criteria.gini) for two in _one_against_two(table)]
+    return [float(criteria.impurity_after(two, criteria.gini)) for two in _one_against_two(table)]
 
 
 def _weighted_sum(table: Ints, values: Floats) -> str:

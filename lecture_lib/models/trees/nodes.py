@@ -8,7 +8,7 @@ import numpy as np
 
 from lecture_lib.inputs import Bools, Floats, Ints
 from lecture_lib.models.trees.counting import Rows
-from lecture_lib.models.trees.criteria import shares
+from lecture_lib.models.trees.criteria import proportions
 from lecture_lib.models.trees.grower import Level
 from lecture_lib.models.trees.splits import LEAF, NO_BRANCH, NO_ROUTES, STRIDE, Splits
 
@@ -91,7 +91,7 @@ class Nodes(Splits):
 
     @cached_property
     def shares(self) -> Floats:
-        return shares(self.counts)
+        return proportions(self.counts)
 
     @cached_property
     def majority(self) -> Ints:
