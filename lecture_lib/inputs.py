@@ -16,7 +16,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 Bools: TypeAlias = NDArray[np.bool_]
 Labels: TypeAlias = NDArray[Any]
-Table: TypeAlias = Any  # a DataFrame, a 2-D array or a list of rows
+Table: TypeAlias = Any  # a DataFrame (pandas, Polars, Arrow), a 2-D array or a list of rows
 Column: TypeAlias = Any  # a Series, a 1-D array or a list
 
 UNSEEN = -1  # the code of a category that the training rows did not have
@@ -88,9 +88,10 @@ def holds_text(categories: Labels | None) -> bool:
 
 
 def as_table(X: Table) -> Table:
-    """X as a DataFrame or a 2-D array, with at least one row and one column."""
+    """X as a pandas DataFrame if its columns have names, or else a 2-D array. Never empty."""
     if hasattr(X, "toarray"):
         raise InputError("X is a sparse matrix. Make it an ordinary array with X.toarray().")
+    X = as_pandas(X)
     if not isinstance(X, pd.DataFrame | np.ndarray):
         try:
             array = np.asarray(X)
@@ -107,6 +108,40 @@ def as_table(X: Table) -> Table:
     if X.shape[1] == 0:
         raise InputError(f"X has 0 feature(s) (shape={X.shape}) while a minimum of 1 is required.")
     return X
+
+
+def as_pandas(data: Any) -> Any:
+    """Another library's table or column as one of pandas. Anything else is left as it is."""
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return pd.DataFrame(data)
+    if (foreign := _foreign(data)) is None:
+        return data
+    if hasattr(foreign, "columns"):
+        return pd.DataFrame({name: _as_series(foreign[name]) for name in foreign.columns})
+    return _as_series(foreign)
+
+
+def _foreign(data: Any) -> Any:
+    """A table or column of Polars, Arrow or the like, as narwhals wraps it. Otherwise None."""
+    if isinstance(data, pd.DataFrame | pd.Series | np.ndarray | list | tuple):
+        return None
+    import narwhals as nw  # slow to import
+
+    wrapped = nw.from_native(data, allow_series=True, pass_through=True)
+    if isinstance(wrapped, nw.DataFrame | nw.Series):
+        return wrapped
+    if hasattr(wrapped, "columns"):  # as an array it would lose its names
+        raise InputError(
+            f"A {type(data).__name__} cannot be read as a table. "
+            "Make it a DataFrame first, with .collect() or .to_pandas()."
+        )
+    return None
+
+
+def _as_series(column: Any) -> pd.Series:
+    # narwhals's own to_pandas would need pyarrow.
+    values = column.to_numpy() if column.dtype.is_numeric() else column.to_list()
+    return pd.Series(values, name=column.name or None)
 
 
 def as_rows(X: Any) -> Table:
@@ -188,6 +223,7 @@ def as_column(y: Column, name: str = "y") -> Any:
     """y as a 1-D array or Series, with every label keeping its type."""
     if y is None:
         raise InputError(f"This requires {name} to be passed, but the target {name} is None.")
+    y = as_pandas(y)
     if isinstance(y, list | tuple) and not (y and isinstance(y[0], list | np.ndarray)):
         y = pd.Series(y)
     if not isinstance(y, pd.Series):
@@ -198,11 +234,44 @@ def as_column(y: Column, name: str = "y") -> Any:
     return y
 
 
-def read_labels(y: Column, n_rows: int | None = None, name: str = "y") -> tuple[Ints, Labels]:
-    """(codes, classes): the sorted classes, and each row's index among them."""
-    y = as_column(y, name)
-    if n_rows is not None and len(y) != n_rows:
-        raise InputError(f"X has {n_rows} rows but {name} has {len(y)} labels. They must match.")
+def require_same_rows(X: Table, y: Column, X_name: str = "X", y_name: str = "y") -> None:
+    """Refuse a column that cannot be paired with X's rows by position.
+
+    It must be as long as X. And if both have the same index in different orders, one of them may
+    have been sorted without the other: that is refused, unless either pairing gives the same.
+    """
+    n_rows = X if isinstance(X, int) else X.shape[0] if hasattr(X, "shape") else len(X)
+    if len(y) != n_rows:
+        raise InputError(f"{X_name} has {n_rows} rows but {y_name} has {len(y)}. They must match.")
+    indexed = all(isinstance(data, pd.DataFrame | pd.Series) for data in (X, y))
+    if not indexed or X.index.equals(y.index):
+        return
+    labels, _ = X.index.to_flat_index().append(y.index.to_flat_index()).factorize()
+    of_X, of_y = labels[:n_rows], labels[n_rows:]
+    if not np.array_equal(np.sort(of_X), np.sort(of_y)):
+        return  # unrelated indexes, as after reset_index: only the positions mean anything
+    by_position, by_index = (y.iloc[np.argsort(of, kind="stable")] for of in (of_X, of_y))
+    if not by_position.reset_index(drop=True).equals(by_index.reset_index(drop=True)):
+        reorder = (
+            f"give {y_name}.loc[{X_name}.index]"
+            if y.index.is_unique
+            else "give them an index without repeats before sorting"
+        )
+        raise InputError(
+            f"{X_name} and {y_name} have the same index in different orders. Was one sorted or "
+            f"shuffled without the other? To pair their rows by index, {reorder}. "
+            f"To pair them by position, give {y_name}.to_numpy()."
+        )
+
+
+def read_labels(y: Column, X: Table = None, name: str = "y") -> tuple[Ints, Labels]:
+    """(codes, classes): the sorted classes, and each row's index among them.
+
+    `X` is the table that y labels, as the user gave it, so that their rows can be compared.
+    """
+    given, y = y, as_column(y, name)
+    if X is not None:
+        require_same_rows(X, given if isinstance(given, pd.DataFrame) else y, y_name=name)
     if len(y) == 0:
         raise InputError(f"{name} has no rows.")
     codes, found = pd.factorize(y, sort=True)
@@ -249,4 +318,6 @@ def take_rows(data: Table, rows: Ints) -> Table:
     """Rows of a table or a column by position, whatever its index."""
     if isinstance(data, list | tuple):
         return [data[i] for i in rows]
+    if (foreign := _foreign(data)) is not None:
+        return foreign[np.asarray(rows)].to_native()
     return data.iloc[rows] if hasattr(data, "iloc") else np.asarray(data)[rows]
