@@ -45,7 +45,7 @@ class HalvedScene(PointScene):
         [(train, held_out)] = validation.holdout(self.y, test_size=0.5)
         shown, hidden = (train, held_out) if shows_training else (held_out, train)
         self.hidden = self.X[hidden], self.y[hidden]
-        self.original = self.X, self.y = self.X[shown], self.y[shown]
+        self.original = self.X, self.y, self.ids = self.X[shown], self.y[shown], shown
 
 
 def mistakes(nodes: Nodes, X: Floats, y: Ints) -> int:

@@ -27,6 +27,7 @@ from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import Scene
 from lecture_lib.explore.stills import save_pictures, still_bundle
 from lecture_lib.inputs import InputError, check_choice, check_number
+from lecture_lib.saving import EXPLORER
 
 LIBRARIES = (str(Path(__file__).parent.parent), *map(sysconfig.get_path, ["stdlib", "purelib"]))
 INTERRUPTED = "That was interrupted. Change a control or a point to try again."
@@ -255,7 +256,7 @@ class Explorer(widgets.VBox):
         }
 
     def __repr__(self) -> str:
-        return f"Explorer: {self.scene.description}"
+        return EXPLORER + self.scene.description
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         bundle = super()._repr_mimebundle_(**options) | {"text/plain": repr(self)}

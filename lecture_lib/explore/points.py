@@ -1,6 +1,7 @@
 """A scene whose points can be dragged, added, relabelled and deleted."""
 
 from collections import deque
+from itertools import count
 from typing import Any
 
 import ipywidgets as widgets
@@ -15,11 +16,13 @@ from lecture_lib.plots.plane import draw_points, read_plane
 MAX_POINTS = 5_000
 MAX_CLASSES = 10
 REACH = 0.2  # inches: how near a point the pointer must be to take hold of it
+NEW_IDS = count(MAX_POINTS)  # for added points; the others are known by their first row
 
 
 class PointScene(Scene):
     """Keeps `X` (n, 2) and `y` (n,), which holds indices into `plane.classes`.
 
+    `ids` (n,) tells the points apart, whatever is added or deleted around them.
     Edits replace those arrays and never write to them, so undo only keeps the old ones.
     A subclass's `background` sets `planes` to the axes that show the points.
     """
@@ -38,9 +41,9 @@ class PointScene(Scene):
                 f"An explorer shows up to {MAX_POINTS:,} points of {MAX_CLASSES} classes, and "
                 f"this table has {len(points):,} of {len(plane.classes)}. Give it a sample."
             )
-        self.plane, self.X, self.y = plane, points, codes
+        self.plane = plane
+        self.original = self.X, self.y, self.ids = points, codes, np.arange(len(codes))
         self.target = getattr(y, "name", None)
-        self.original = points, codes
         self.history: deque[Any] = deque(maxlen=200)
         self.held: int | None = None
 
@@ -92,7 +95,7 @@ class PointScene(Scene):
         if self.held is None:
             return False
         if self.has_moved:
-            self.X, self.y = self.history.pop()  # a whole drag is one edit to undo
+            self.X, self.y, self.ids = self.history.pop()  # a whole drag is one edit to undo
         self.move(self.held, x, y)
         self.has_moved = True
         return True
@@ -100,32 +103,33 @@ class PointScene(Scene):
     def move(self, row: int, x: float, y: float) -> None:
         X = self.X.copy()
         X[self._row(row)] = self._place(x, y)
-        self._edit(X, self.y)
+        self._edit(X, self.y, self.ids)
 
     def add(self, x: float, y: float, label: Any) -> None:
-        self._edit(np.vstack([self.X, self._place(x, y)]), np.append(self.y, self._code(label)))
+        X = np.vstack([self.X, self._place(x, y)])
+        self._edit(X, np.append(self.y, self._code(label)), np.append(self.ids, next(NEW_IDS)))
 
     def relabel(self, row: int, label: Any) -> None:
         y = self.y.copy()
         y[self._row(row)] = self._code(label)
-        self._edit(self.X, y)
+        self._edit(self.X, y, self.ids)
 
     def delete(self, row: int) -> None:
         self.held = None
-        self._edit(np.delete(self.X, self._row(row), axis=0), np.delete(self.y, row))
+        self._edit(*(np.delete(a, self._row(row), axis=0) for a in (self.X, self.y, self.ids)))
 
     def undo(self) -> None:
         self.held = None
         if self.history:
-            self.X, self.y = self.history.pop()
+            self.X, self.y, self.ids = self.history.pop()
 
     def reset(self) -> None:
         self.held = None
         self._edit(*self.original)
 
-    def _edit(self, X: Any, y: Any) -> None:
-        self.history.append((self.X, self.y))
-        self.X, self.y = X, y
+    def _edit(self, X: Any, y: Any, ids: Any) -> None:
+        self.history.append((self.X, self.y, self.ids))
+        self.X, self.y, self.ids = X, y, ids
 
     def _row(self, row: int) -> int:
         check_number("The row", row, -len(self.y), len(self.y) - 1, whole=True)

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from lecture_lib.inputs import check_choice
 from lecture_lib.plots.style import INK
 
-NOTICE = "This is a still. Run the cell to make it live."
+NOTICE = "This is a still picture. To make it live, choose Run ▸ Run All Cells."
 LINE = 23  # pixels
 
 

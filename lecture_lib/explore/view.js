@@ -4,7 +4,7 @@ const AHEAD = Array.from({ length: 50 }, (_, i) => [i + 1, -i - 1]).flat(); // f
 const DECODED = 3; // frames this near the scrubber are kept as pixels too
 const PATIENCE = 3000; // ms before a request counts as lost
 const SILENT =
-  "Python is not answering. If it is busy, wait. If the kernel was restarted, run the cells again.";
+  "Python is not answering. If it is busy, wait. If the kernel was restarted, choose Run ▸ Run All Cells.";
 
 function render({ model, el }) {
   el.classList.add("lecture-explorer");

@@ -25,13 +25,7 @@ def start(folder: Path, options: list[str]) -> None:
     for path in copy_course(folder):
         print(f"Kept your {path.name}. To get the course's version, rename yours and start again.")
     first = [str((folder / chapter.name).resolve()) for chapter in chapters()[:1]]
-    defaults = {
-        "--ServerApp.root_dir": folder.resolve(),
-        "--ContentsManager.pre_save_hook": "lecture_lib.saving.before_save",
-        "--ServerApp.kernel_websocket_connection_class": "lecture_lib.connection.Prompt",
-        # By default an upload to the playground of over 10 MB would vanish without a word.
-        "--ServerApp.tornado_settings": {"websocket_max_message_size": 2**30},
-    }
+    defaults = {"--ServerApp.root_dir": folder.resolve()}
     given = {option.partition("=")[0] for option in options}
     ours = [f"{name}={value}" for name, value in defaults.items() if name not in given]
     LabApp.launch_instance([*first, *ours, *options])

@@ -33,8 +33,8 @@ def chromium():
 
 
 @contextmanager
-def serve(folder, browser, command=(sys.executable, "-m", "lecture_lib", "start")):
-    """`lecture-lib start` in a folder, with settings of its own."""
+def serve(folder, browser, command=(sys.executable, "-m", "lecture_lib", "start"), config=None):
+    """`lecture-lib start` in a folder, with settings of its own. `config` is {file: text}."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -44,6 +44,9 @@ def serve(folder, browser, command=(sys.executable, "-m", "lecture_lib", "start"
             path = Path(home, "lab", "user-settings", f"{name}.jupyterlab-settings")
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(values))
+        for name, text in (config or {}).items():
+            Path(home, name).parent.mkdir(exist_ok=True)
+            Path(home, name).write_text(text)
         env = os.environ | {"JUPYTER_TOKEN": token}
         env |= dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], home)
         options = ["--no-browser", "--allow-root", f"--port={port}", "--expose-app-in-browser"]
@@ -110,6 +113,23 @@ def command(page, name):
 
 def run_all(page):
     command(page, "notebook:run-all-cells")
+
+
+def restart(page):
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    wait_for_kernel(page)
+
+
+def save_and_reload(page):
+    command(page, "docmanager:save")
+    page.reload()
+    wait_for_kernel(page)
+
+
+def upload(page, path):
+    with page.expect_file_chooser() as chooser:
+        page.locator(".lecture-controls .widget-upload").click()
+    chooser.value.set_files(path)
 
 
 def evaluate(page, expression):

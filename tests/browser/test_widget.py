@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import command, evaluate, place_of, run_all, wait_for_kernel
+from tests.browser.lab import evaluate, place_of, restart, run_all, save_and_reload
 
 ONE = "import lecture_lib as ll\na = ll.explore.perceptron()\na.step = 0\na"
 TWO = "b = ll.explore.perceptron()\nb.step = 0\nb"
@@ -108,24 +108,30 @@ def test_a_restart_ends_in_an_instruction_that_works(lab, work):
     with lab.run(ONE) as page:
         view = page.locator(".lecture-explorer[data-step]")
         expect(view).to_be_visible()
-        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-        wait_for_kernel(page)
+        restart(page)
         work(page)
-        expect(view.locator(".caption")).to_contain_text("run the cells again")
+        expect(view.locator(".caption")).to_contain_text("Run All Cells")
         run_all(page)
         view.locator("input").fill("15")
         expect(view).to_have_attribute("data-step", "15")
 
 
-def test_a_saved_notebook_reloads_as_a_still_and_runs_again(lab):
-    with lab.run(ONE) as page:
-        view = page.locator(".lecture-explorer[data-step]")
-        expect(view).to_be_visible()
-        command(page, "docmanager:save")
-        page.reload()
-        wait_for_kernel(page)
-        expect(page.locator(".jp-RenderedImage img")).to_be_visible()
+def test_a_reopened_notebook_shows_stills_and_one_click_makes_them_live(lab):
+    filler = ["print('\\n' * 30)"] * 5
+    figure = "ll.plots.points(*ll.datasets.moons());"
+    with lab.run(ONE, figure, TWO, *filler, height=900) as page:
+        views = page.locator(".lecture-explorer[data-step]")
+        expect(views).to_have_count(2)
+        restart(page)  # `ll` is forgotten, so running one cell would not do
+        save_and_reload(page)
+        expect(page.locator(".jp-RenderedImage img")).to_have_count(3)
         expect(page.get_by_text("model not found")).to_have_count(0)
-        run_all(page)
-        view.get_by_label("Step forward").click()
-        expect(view).to_have_attribute("data-step", "1")
+        for picture in page.locator(".jp-RenderedImage img").all():
+            picture.scroll_into_view_if_needed()
+        buttons = page.locator(".jp-RenderedImage button")
+        expect(buttons).to_have_count(2)  # none under the plain figure
+        buttons.last.click()
+        expect(views).to_have_count(2)
+        expect(page.locator(".jp-Cell.jp-mod-active .lecture-explorer")).to_be_in_viewport()
+        views.last.get_by_label("Step forward").click()
+        expect(views.last).to_have_attribute("data-step", "1")

@@ -119,14 +119,15 @@ class PlaygroundScene(PointScene):
     def _choose_points(self) -> None:
         """Load the columns that the menus name, or an empty plane if they cannot be shown."""
         if self.view is not None and (self.history or self.view in self.edits):
-            self.edits[self.view] = self.X, self.y, self.history
+            self.edits[self.view] = self.X, self.y, self.ids, self.history
         origin = None
         try:
             origin = self._choose_origin()
             view = (origin, *self._choose_columns(origin))
             if view != self.view:
                 self._load(*view)
-                self.X, self.y, self.history = self.edits.get(view, (self.X, self.y, self.history))
+                if view in self.edits:
+                    self.X, self.y, self.ids, self.history = self.edits[view]
                 self.view = view
         except Exception:
             self._choose_columns(origin)  # an unreadable file empties the menus
@@ -173,7 +174,8 @@ class PlaygroundScene(PointScene):
     def _load_blank(self) -> None:
         self.load([[0, 0]], ["A"])
         self.plane, self.X, self.y = BLANK, np.empty((0, 2)), np.empty(0, int)
-        self.original, self.note = (self.X, self.y), ""
+        self.ids = self.y
+        self.original, self.note = (self.X, self.y, self.ids), ""
 
     def _fit(self, call: Call) -> Result:
         model = call.make().fit(self.X[self.train], self.y[self.train])
