@@ -8,7 +8,7 @@ from lecture_lib.homework.marking import MALFORMED
 from lecture_lib.homework.paper import Mark, Paper
 from lecture_lib.homework.values import decode
 from lecture_lib.homework.work import Work, digest
-from lecture_lib.practice.answers import gap
+from lecture_lib.practice.part import Part
 
 CAUSE = "These are the answers to another student's numbers."
 
@@ -23,7 +23,7 @@ class Numbers:
     def answered_by(self, values: dict[str, Any]) -> bool:
         try:
             return all(
-                gap(decode(values.get(variable)), answer, tolerance) < float("inf")
+                Part(answer, {}, tolerance).judge(decode(values.get(variable)))
                 for variable, (answer, tolerance) in self.answers.items()
             )
         except MALFORMED:

@@ -4,7 +4,6 @@ import ast
 import hashlib
 import hmac
 import linecache
-import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from lecture_lib.homework.questions import Personal, Question
 from lecture_lib.homework.values import decode
 from lecture_lib.homework.work import read_file, read_notebook
 from lecture_lib.inputs import InputError
-from lecture_lib.practice.answers import gap
+from lecture_lib.practice.closeness import Fit, fit
 
 DRAWS = 10
 GIVEN = "# Given"  # how a code cell begins if students are to have it; any other is private
@@ -63,7 +62,7 @@ class Source:
 
 def _hides_a_mistake(part: dict[str, Any]) -> bool:
     answer, mistakes = decode(part["answer"]), decode(part["mistakes"]).values()
-    return any(1e-9 < gap(mistake, answer, part["tolerance"]) < math.inf for mistake in mistakes)
+    return any(Fit.NEAR <= fit(m, answer, part["tolerance"]) < Fit.EXACT for m in mistakes)
 
 
 def read_source(path: Path, secret: str) -> Source:

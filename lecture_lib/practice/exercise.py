@@ -1,26 +1,57 @@
 """Exercises that check themselves: problems, experiments, code and concept questions."""
 
 import copy
+import inspect
+import re
 import string
+import traceback
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from numbers import Real
-from typing import Any, ClassVar
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from lecture_lib.practice.answers import gap, is_blank, same_result, to_list, to_number
+from lecture_lib.practice.answers import is_blank, is_split_number, plain, readings, same_result
+from lecture_lib.practice.closeness import Fit, fit
 from lecture_lib.practice.feedback import (
     UNANSWERED,
     Note,
+    Status,
     Verdict,
     code_block,
+    fold,
     quote,
-    staged_help,
+    quote_arguments,
     verdict,
+    wrong,
 )
+from lecture_lib.practice.part import COMMA, MORE_DIGITS, Part
+
+__all__ = ["TRIALS", "Choice", "Code", "Experiment", "Hint", "Part", "Problem", "Raised"]
 
 TRIALS = 25  # fresh inputs on which a student's function is run
+WORST_FIRST: tuple[Status, ...] = ("wrong", "unclear", "unanswered", "right")
+
+
+class Hint(str):
+    """A hint for some of a problem's parts, as in `Hint("Count the pairs.", "won", "auc")`."""
+
+    parts: tuple[str, ...]
+
+    def __new__(cls, text: str, *parts: str) -> Self:
+        hint = super().__new__(cls, text)
+        hint.parts = parts
+        return hint
+
+
+def _maker() -> str:
+    """The chapter's function that is making an exercise, such as "ch01.read_a_matrix"."""
+    for frame, _ in traceback.walk_stack(inspect.currentframe()):
+        name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}"
+        if found := re.fullmatch(rf"{__package__}\.(ch\d\d\.[a-z]\w*)", name):
+            return found[1]
+    return ""
 
 
 @dataclass(kw_only=True, repr=False)
@@ -31,14 +62,22 @@ class Exercise:
     question: str
     hints: Sequence[str]  # from a nudge to nearly the answer
     worked: str
-    hints_given: int = field(default=0, init=False)
+    name: str = field(default_factory=_maker, init=False)
+    _hints_given: set[int] = field(default_factory=set, init=False)
 
-    def hint(self) -> Note:
-        """The next hint."""
-        if self.hints_given >= len(self.hints):
-            return Note("That was the last hint. Call `.solution()` to see it worked through.")
-        self.hints_given += 1
-        return Note(f"**Hint {self.hints_given}.** {self.hints[self.hints_given - 1]}")
+    def hint(self, part: str = "") -> Note:
+        """The next hint, or the next for one part of a problem."""
+        for i, hint in enumerate(self.hints):
+            about = getattr(hint, "parts", ())
+            if i not in self._hints_given and (not part or not about or part in about):
+                self._hints_given.add(i)
+                return Note(f"**{self._hint_title(i)}.** {hint}")
+        more = f"no more hints for `{part}`" if part else "no more hints"
+        return Note(f"There are {more}. Call `.solution()` to see it worked through.")
+
+    def _hint_title(self, i: int) -> str:
+        about = ", ".join(getattr(self.hints[i], "parts", ()))
+        return f"Hint {i + 1}, for {about}" if about else f"Hint {i + 1}"
 
     def solution(self) -> Note:
         return Note(self.worked)
@@ -46,111 +85,181 @@ class Exercise:
     def statement(self) -> str:
         return self.question
 
-    def _with_hint(self, result: Verdict) -> Verdict:
-        if result.status != "wrong":
-            return result
-        return Verdict(f"{result.text}\n\n{self.hint().text}", result.status, result.cause)
+    def _reply(self, result: Verdict, wrong_part: str = "") -> Verdict:
+        """A verdict as the student gets it: if wrong, with the next hint."""
+        hint = f"\n\n{self.hint(wrong_part).text}" if result.status == "wrong" else ""
+        return replace(result, text=result.text + hint, exercise=self.name)
 
     def __repr__(self) -> str:
         return f"Exercise ({self.kind})"
 
     def _repr_markdown_(self) -> str:
-        return f"{self.statement()}\n\n{staged_help(self.hints, self.solution().text)}"
-
-
-@dataclass
-class Part:
-    """One value that a problem asks for. `answers.gap` says how it is compared."""
-
-    answer: Any
-    mistakes: dict[str, Any] = field(default_factory=dict)  # a cause → the value it leads to
-    tolerance: float = 0  # for a value read off a figure, or built from rounded ones
-    accepts: Callable[[Any], bool] | None = None  # for a question with many right answers
-
-    def judge(self, given: Any) -> Verdict:
-        if is_blank(given):
-            return verdict("unanswered", "is not answered yet.")
-        gaps = {cause: gap(given, value, self.tolerance) for cause, value in self.mistakes.items()}
-        cause = min(gaps, key=gaps.__getitem__, default="")
-        off = gap(given, self.answer, self.tolerance)
-        # Rounding may bring an answer near both the truth and a mistake: it is the mistake only
-        # if it hits that exactly.
-        if (off < np.inf and not gaps.get(cause, 1) < 1e-9 < off) or self._accepts(given):
-            return verdict("right", "is right.")
-        if gaps.get(cause, np.inf) == np.inf:
-            cause = self._slip(given)
-        return verdict("wrong", f"is not {quote(given)}.", cause)
-
-    def _accepts(self, given: Any) -> bool:
-        if self.accepts is None:
-            return False
-        try:
-            return bool(self.accepts(to_number(given) if self._is_number else given))
-        except (TypeError, ValueError, LookupError):  # not the kind of value that was asked for
-            return False
-
-    @property
-    def _is_number(self) -> bool:
-        return isinstance(self.answer, Real) and not isinstance(self.answer, bool)
-
-    def _slip(self, given: Any) -> str:
-        """The causes that any numeric question shares."""
-        if not self._is_number:
-            listed = isinstance(self.answer, list | tuple | np.ndarray)
-            wrong_length = listed and len(to_list(given) or []) != len(self.answer)
-            if wrong_length:
-                return f"It should be a list of {len(self.answer)} values."
-            return ""
-        number = to_number(given)
-        if number is None:
-            return 'It should be a number, such as `0.75`, `3/4` or `"75%"`.'
-        if gap(-number, self.answer) < np.inf:
-            return "Check the sign."
-        if isinstance(self.answer, float) and gap(number / 100, self.answer) < np.inf:
-            return 'If that is a percentage, write it with its sign, in quotes: `"75%"`.'
-        if isinstance(self.answer, float) and abs(number - self.answer) < 0.05 * abs(self.answer):
-            return "It is close. If you rounded on the way, keep four decimals until the end."
-        return ""
+        hints = [fold(self._hint_title(i), hint) for i, hint in enumerate(self.hints)]
+        return "\n\n".join(
+            [self.statement(), *hints, fold("Worked solution", self.solution().text)]
+        )
 
 
 @dataclass(kw_only=True, repr=False)
 class Problem(Exercise):
-    """Worked by hand. Its parts are the steps, and each can be checked alone."""
+    """Worked by hand. Its parts are the steps, and each can be checked alone.
+
+    Args:
+        question: Markdown, with `$maths$`. It names each part.
+        hints: From a nudge to nearly the answer. A wrong answer earns the next that fits the first
+            wrong part: a `Hint` fits the parts that it names, and plain text fits any.
+        worked: The solution, in Markdown.
+        parts: A name → its `Part`, in the order of the working.
+        follows: A part → how it is computed from earlier parts, whose names are the function's
+            arguments. An error or a rounding that is only carried through is then reported as
+            that. After a part with many right answers, the later part must fit the one given.
+
+    Example:
+        >>> problem = Problem(
+        ...     question="Of 40 predictions, 30 are correct. Find the `errors` and their `rate`.",
+        ...     parts={"errors": Part(10, {"Those are correct.": 30}), "rate": Part(0.25)},
+        ...     follows={"rate": lambda errors: errors / 40},
+        ...     hints=[Hint("Each row is correct or an error.", "errors")],
+        ...     worked="40 − 30 = 10, and 10/40 = 0.25.",
+        ... )
+        >>> problem.check(errors=10, rate="25%").status
+        'right'
+        >>> problem.check(errors=30, rate=0.75).causes
+        ('Those are correct.',)
+    """
 
     kind = "by hand"
     parts: dict[str, Part]
+    follows: dict[str, Callable[..., Any]] = field(default_factory=dict)
 
     def check(self, *values: Any, **named: Any) -> Verdict:
         """Check any of the parts, as in `check(precision=3/4)`."""
+        if trouble := self._misread(values, named):
+            return self._reply(verdict("unclear", trouble))
         given = dict(zip(self.parts, values)) | named
-        if len(values) > len(self.parts) or given.keys() - self.parts.keys():
-            return verdict("wrong", f"This exercise asks only for `{'`, `'.join(self.parts)}`.")
-        results = {name: part.judge(given.get(name)) for name, part in self.parts.items()}
-        statuses = {result.status for result in results.values()}
-        if statuses == {"unanswered"}:
-            return UNANSWERED
+        results: dict[str, Verdict] = {}
+        for name, part in self.parts.items():
+            results[name] = part.judge(given.get(name))
+            if name in self.follows:
+                results[name] = self._in_context(name, given, results)
+        statuses = {name: result.status for name, result in results.items()}
+        if set(statuses.values()) == {"unanswered"}:
+            return self._reply(UNANSWERED)
+        worst = min(statuses, key=lambda name: WORST_FIRST.index(statuses[name]))
         text = "  \n".join(r.text.replace(" ", f" `{name}` ", 1) for name, r in results.items())
-        if "wrong" in statuses:
-            cause = next((r.cause for r in results.values() if r.cause), "")
-            return self._with_hint(Verdict(text, "wrong", cause))
-        return Verdict(text, "unanswered" if "unanswered" in statuses else "right")
+        causes = tuple(dict.fromkeys(r.cause for r in results.values() if r.cause))
+        return self._reply(Verdict(text, statuses[worst], next(iter(causes), ""), causes), worst)
+
+    def _misread(self, values: tuple[Any, ...], named: dict[str, Any]) -> str:
+        """Why the arguments of `check` cannot be matched to the parts, if they cannot."""
+        for part, pair in zip(self.parts.values(), pairwise(values)):
+            is_decimal = part.form in ("number", "proportion") and is_split_number(pair)
+            if is_decimal and part.judge(f"{pair[0]},{pair[1]}") and not part.judge(pair[0]):
+                return COMMA
+        if len(values) > len(self.parts) or named.keys() - self.parts.keys():
+            advice = f" {COMMA}" if len(values) > len(self.parts) else ""
+            return f"This exercise asks only for `{'`, `'.join(self.parts)}`.{advice}"
+        return ""
+
+    def _in_context(self, name: str, given: dict[str, Any], results: dict[str, Verdict]) -> Verdict:
+        """The verdict on a part, in the light of the student's own earlier parts."""
+        part, alone, step = self.parts[name], results[name], self.follows[name]
+        earlier = list(inspect.signature(step).parameters)
+        typed = {n: readings(given.get(n), self.parts[n].form) for n in [*earlier, name]}
+        used = [n for n in earlier if typed[n]]
+        if not used or not typed[name]:
+            return alone
+        inputs = [typed[n][0] if typed[n] else self.parts[n].answer for n in earlier]
+        carried = _call(step, tuple(np.array(v) if isinstance(v, list) else v for v in inputs))
+        if isinstance(carried, Raised):
+            return alone
+        doubtful = [n for n in used if not results[n]]
+        sources = f"your `{'` and `'.join(doubtful or used)}`"
+        is_carried = fit(typed[name][0], carried, part.tolerance) >= Fit.NEAR
+        if not doubtful and any(self.parts[n].accepts for n in used):
+            own = replace(part, answer=carried, accepts=None).judge(given[name])
+            return wrong(f"does not belong to {sources}.") if alone and not own else own
+        if alone or not is_carried:
+            return alone
+        if any(results[n].status == "wrong" for n in used):
+            return wrong(f"follows from {sources}, so mend that first.")
+        if alone.cause:
+            return alone
+        return verdict(
+            "unclear", f"is off, because it carries the rounding of {sources}. {MORE_DIGITS}"
+        )
 
 
 @dataclass(kw_only=True, repr=False)
 class Experiment(Problem):
-    """Answered by running the library or working an explorer."""
+    """A `Problem` that is answered by running the library, or by working an explorer.
+
+    Compute its answers with the calls that the question names, so that the two stay in step.
+
+    Args:
+        question, hints, worked, parts, follows: As for a `Problem`.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> experiment = Experiment(
+        ...     question='Load `"iris"`. How many `features` has it?',
+        ...     parts={"features": Part(X.shape[1], {"That counts the rows.": len(X)})},
+        ...     hints=["Look at `X.shape`."],
+        ...     worked="`X` has a column for each feature.",
+        ... )
+        >>> experiment.check(features=150).cause
+        'That counts the rows.'
+    """
 
     kind = "experiment"
 
 
+@dataclass(frozen=True)
+class Raised:
+    """Stands for the result of a call that raised an error."""
+
+    error: str  # such as "ZeroDivisionError: division by zero"
+
+
 @dataclass(kw_only=True, repr=False)
 class Code(Exercise):
-    """A function to write. `worked` explains `reference`, whose source is the solution."""
+    """A function to write, which is compared with yours on 25 fresh inputs.
+
+    A result may be rounded to three or more decimals, and a list, a tuple or an array will do.
+
+    Args:
+        question: Markdown, with `$maths$`. It names the function and its arguments.
+        hints: From a nudge to nearly the answer. Each wrong answer earns the next.
+        worked: Explains `reference`, under whose source it is shown.
+        reference: The right function.
+        inputs: Draws a tuple of arguments from a NumPy generator. Vary their size, since a student
+            is shown the smallest on which their function fails.
+        mistakes: What to tell the student → a function with that mistake. It is named only if it
+            gives the student's result, or raises their error, on every input.
+        arguments: The names under which an input is shown, if not those in `reference`.
+
+    Example:
+        >>> def odds(p):
+        ...     return p / (1 - p)
+        >>> exercise = Code(
+        ...     question="Write `odds(p)`.",
+        ...     reference=odds,
+        ...     inputs=lambda rng: (rng.integers(1, 100) / 100,),
+        ...     mistakes={"Those are the odds against.": lambda p: (1 - p) / p},
+        ...     hints=["A probability of 0.75 is odds of 3 to 1."],
+        ...     worked="Divide the chance that it happens by the chance that it does not.",
+        ... )
+        >>> exercise.check(lambda p: round(p / (1 - p), 4)).status
+        'right'
+        >>> exercise.check(lambda p: 1 / p - 1).cause
+        'Those are the odds against.'
+    """
 
     kind = "code"
     reference: Callable[..., Any]
     inputs: Callable[[np.random.Generator], tuple[Any, ...]]
-    mistakes: dict[str, Callable[..., Any]] = field(default_factory=dict)  # a cause → such code
+    mistakes: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    arguments: Sequence[str] = ()
 
     def solution(self) -> Note:
         return Note(f"{code_block(self.reference)}\n\n{self.worked}")
@@ -158,67 +267,121 @@ class Code(Exercise):
     def check(self, function: Any, seed: int | None = None) -> Verdict:
         """Run a function on inputs that are new each time."""
         if is_blank(function):
-            return UNANSWERED
+            return self._reply(UNANSWERED)
         if not callable(function):
-            return verdict("wrong", "Pass the function itself, with no brackets after its name.")
+            advice = "Pass the function itself, with no brackets after its name."
+            return self._reply(verdict("unclear", advice))
         rng = np.random.default_rng(seed)
         cases = [self.inputs(rng) for _ in range(TRIALS)]
-        results = []
-        for case in cases:
-            try:
-                results.append(_call(function, case))
-            except NotImplementedError:
-                return UNANSWERED
-            except Exception as error:
-                raised = quote(f"{type(error).__name__}: {error}")
-                return self._with_hint(
-                    verdict("wrong", f"On {_quote_all(case)} it raised {raised}.")
-                )
-        return self._with_hint(self.judge(cases, results))
+        return self._reply(self.judge(cases, [_call(function, case) for case in cases]))
 
     def judge(self, cases: Sequence[tuple[Any, ...]], results: Sequence[Any]) -> Verdict:
-        """Compare what a function returned with the reference, and with each known mistake."""
-        if all(map(is_blank, results)):
+        """Compare what a function returned, or `Raised`, with the reference and each mistake."""
+        if all(map(_is_stub, results)):
             return verdict(
                 "unanswered", "Not answered yet: the function does not `return` a value."
             )
-        for case, result in zip(cases, results, strict=True):
-            expected = _call(self.reference, case)
-            if not same_result(result, expected):
-                causes = (c for c, code in self.mistakes.items() if _explains(code, cases, results))
-                found = f"On {_quote_all(case)} it returned {quote(result)}, not {quote(expected)}."
-                return verdict("wrong", found, next(causes, ""))
-        return verdict("right", f"Right on {len(cases)} fresh inputs.")
+        expected = [_call(self.reference, case) for case in cases]
+        trials = list(zip(cases, results, expected, strict=True))
+        failures = [trial for trial in trials if not same_result(*trial[1:])]
+        # Rounding must not hide a known mistake, nor a function that returns a constant.
+        rivals = {c: [_call(code, case) for case in cases] for c, code in self.mistakes.items()}
+        rivals[""] = [expected[0]] * len(cases)
+        alike = [
+            c for c, r in rivals.items() if _all_same(results, r) and not _all_same(r, expected)
+        ]
+        causes = list(filter(None, alike))
+        if not failures and not alike:
+            return verdict("right", f"Right on {len(cases)} fresh inputs.")
+        if not failures or (not causes and _all_same(results, expected, slack=0.00501)):
+            doubt = "Its results are near the right ones, but not near enough to tell."
+            return verdict("unclear", f"{doubt} If it rounds anything, take the rounding out.")
+        case, result, answer = min(failures, key=lambda trial: _size(trial[0]))
+        return wrong(
+            f"It fails on {len(failures)} of {len(cases)} inputs. The smallest is:  \n"
+            f"{quote_arguments(case, self.arguments or _parameters(self.reference))}  \n"
+            f"{_outcome(result, answer)}",
+            causes,
+        )
 
 
 def _call(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
-    with np.errstate(all="ignore"):
-        return function(*copy.deepcopy(case))
+    try:
+        with np.errstate(all="ignore"):
+            return function(*copy.deepcopy(case))
+    except Exception as error:
+        return Raised(f"{type(error).__name__}: {error}")
 
 
-def _explains(mistake: Callable[..., Any], cases: Sequence[Any], results: Sequence[Any]) -> bool:
-    return all(same_result(result, _call(mistake, case)) for case, result in zip(cases, results))
+def _is_stub(result: Any) -> bool:
+    if isinstance(result, Raised):
+        return result.error.startswith("NotImplementedError")
+    return is_blank(result)
 
 
-def _quote_all(case: tuple[Any, ...]) -> str:
-    return ", ".join(map(quote, case))
+def _all_same(results: Sequence[Any], expected: Sequence[Any], slack: float = 0) -> bool:
+    return all(same_result(result, e, slack) for result, e in zip(results, expected))
+
+
+def _size(value: Any) -> int:
+    """How much there is to read in a value."""
+    value = plain(list(value.items()) if isinstance(value, dict) else value)
+    if isinstance(value, list | set | frozenset):
+        return sum(map(_size, value))
+    return len(value.split()) if isinstance(value, str) else 1
+
+
+def _parameters(function: Callable[..., Any]) -> list[str]:
+    parameters = inspect.signature(function).parameters.values()
+    return [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+
+
+def _outcome(result: Any, expected: Any) -> str:
+    figures = 4 if quote(result, 4) != quote(expected, 4) else 9
+    if isinstance(result, Raised):
+        return f"It should return {quote(expected, figures)}, but raised {quote(result.error)}."
+    returned, wanted = (
+        quote(repr(v) if isinstance(v, str) else v, figures) for v in (result, expected)
+    )
+    return f"It should return {wanted}, but returned {returned}."
 
 
 @dataclass(kw_only=True, repr=False)
 class Choice(Exercise):
-    """A concept question. Every option says why it is right or wrong."""
+    """A concept question. Every option says why it is right or wrong.
+
+    Args:
+        question: Markdown, with `$maths$`.
+        hints: From a nudge to nearly the answer. Each wrong answer earns the next.
+        worked: Anything to add after the options' reasons, in the solution.
+        options: An option → why it is right or wrong. They are lettered in this order.
+        answer: The right option's letter.
+
+    Example:
+        >>> choice = Choice(
+        ...     question="Which set is used once, at the very end?",
+        ...     options={"Validation.": "It guides each choice.", "Test.": "So it stays unseen."},
+        ...     answer="b",
+        ...     hints=["Which must have no say in any choice?"],
+        ... )
+        >>> choice.check("b")
+        ✓ Right. So it stays unseen.
+    """
 
     kind = "concept"
-    options: dict[str, str]  # an option → why
-    answer: str  # the right option's letter
+    options: dict[str, str]
+    answer: str
     worked: str = ""
 
     def _lettered(self) -> dict[str, tuple[str, str]]:
         return dict(zip(string.ascii_lowercase, self.options.items()))
 
+    def _how_to_answer(self) -> str:
+        return f'Answer with a letter in quotes, from `"a"` to `"{max(self._lettered())}"`.'
+
     def statement(self) -> str:
         lines = (f"**({letter})** {option}" for letter, (option, _) in self._lettered().items())
-        return self.question + "\n\n" + "  \n".join(lines)
+        return "\n\n".join([self.question, "  \n".join(lines), self._how_to_answer()])
 
     def solution(self) -> Note:
         lines = (
@@ -228,13 +391,12 @@ class Choice(Exercise):
         return Note("\n\n".join([*lines, self.worked]).strip())
 
     def check(self, letter: Any = ...) -> Verdict:
+        """Check a letter, as in `check("a")`."""
         if is_blank(letter):
-            return UNANSWERED
+            return self._reply(UNANSWERED)
         letter, options = str(letter).strip("(). ").lower(), self._lettered()
         if letter not in options:
-            return verdict(
-                "wrong", f'Answer with a letter in quotes, from "a" to "{max(options)}".'
-            )
+            return self._reply(verdict("unclear", self._how_to_answer()))
         if letter == self.answer:
-            return verdict("right", f"Right. {options[letter][1]}")
-        return self._with_hint(verdict("wrong", f"Not ({letter}).", options[letter][1]))
+            return self._reply(verdict("right", f"Right. {options[letter][1]}"))
+        return self._reply(wrong(f"Not ({letter}).", [options[letter][1]]))

@@ -9,8 +9,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-Status = Literal["right", "wrong", "unanswered"]
-SIGNS = {"right": "✓", "wrong": "✗", "unanswered": "○"}
+from lecture_lib.practice.answers import plain
+
+# "unclear" is not right, but may be honest: too few digits, or not the kind of value asked for.
+Status = Literal["right", "wrong", "unclear", "unanswered"]
+SIGNS = {"right": "✓", "wrong": "✗", "unclear": "?", "unanswered": "○"}
+LONGEST_QUOTE = 400  # characters
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,42 +32,77 @@ class Note:
 
 @dataclass(frozen=True, repr=False)
 class Verdict(Note):
+    """What `check` returns. It is true only if the answer is right.
+
+    A saved notebook keeps its exercise, status and causes in the output's metadata.
+    """
+
     status: Status
-    cause: str = ""  # the known mistake that explains a wrong answer, if one does
+    cause: str = ""  # the known mistake that explains a wrong answer, if exactly one does
+    causes: tuple[str, ...] = ()  # of a whole problem: each part's cause
+    exercise: str = ""  # such as "ch01.read_a_matrix", if it is one of the chapters'
 
     def __bool__(self) -> bool:
         return self.status == "right"
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        causes = list(self.causes or filter(None, [self.cause]))
+        record = {"status": self.status, "causes": causes}
+        named = {"exercise": self.exercise} if self.exercise else {}
+        return {"text/markdown": self.text}, {"lecture_lib": named | record}
 
 
 def verdict(status: Status, text: str, cause: str = "") -> Verdict:
     return Verdict(f"{SIGNS[status]} {text} {cause}".strip(), status, cause)
 
 
+def wrong(text: str, causes: Sequence[str] = ()) -> Verdict:
+    """A wrong answer. If several mistakes would explain it, none is called its cause."""
+    if len(causes) > 1:
+        options = " ".join(f"({i}) {cause}" for i, cause in enumerate(causes, start=1))
+        return verdict("wrong", f"{text} More than one mistake leads there. {options}")
+    return verdict("wrong", text, *causes)
+
+
 UNANSWERED = verdict("unanswered", "Not answered yet. Replace each `...` and run this cell again.")
 
 
-def quote(value: Any) -> str:
-    """A student's value, shortened, and safe from being read as Markdown, HTML or maths."""
-    with np.printoptions(precision=4, threshold=24, suppress=True, legacy="1.25"):
-        text = " ".join((value if isinstance(value, str) else repr(value)).split())
-    text = text if len(text) <= 200 else text[:200] + "…"
-    return (
-        "<code>"
-        + "".join(f"&#{ord(c)};" if c in string.punctuation else c for c in text)
-        + "</code>"
-    )
+def quote(value: Any, figures: int = 6) -> str:
+    """A value, rounded and shortened, and safe from being read as Markdown, HTML or maths."""
+    text = " ".join((value if isinstance(value, str) else _written(value, figures)).split())
+    text = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
+    escaped = (f"&#{ord(c)};" if c in string.punctuation else c for c in text)
+    return f"<code>{''.join(escaped)}</code>"
+
+
+def _written(value: Any, figures: int) -> str:
+    brackets = "()" if isinstance(value, tuple) else "[]"
+    value = plain(value)
+    if isinstance(value, float):
+        return repr(float(f"{value:.{figures}g}") + 0.0)
+    if isinstance(value, dict):
+        brackets, items = "{}", [f"{k!r}: {_written(v, figures)}" for k, v in value.items()]
+    elif isinstance(value, set | frozenset) and value:
+        brackets, items = "{}", sorted(_written(item, figures) for item in value)
+    elif isinstance(value, list):
+        items = [_written(item, figures) for item in value[:LONGEST_QUOTE]]
+    else:
+        return repr(value)
+    return brackets[0] + ", ".join(items) + brackets[1]
+
+
+def quote_arguments(case: Sequence[Any], names: Sequence[str] = ()) -> str:
+    """A function's arguments, rounded, a line each: as `name = value`, if their names are known."""
+    lines = []
+    for i, value in enumerate(case):
+        text = _written(value, 6)
+        text = f"np.array({text})" if isinstance(value, np.ndarray) else text
+        lines.append(quote(f"{names[i]} = {text}" if i < len(names) else text))
+    return "  \n".join(lines)
 
 
 def fold(title: str, body: str) -> str:
     return f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
-
-
-def staged_help(hints: Sequence[str], solution: str) -> str:
-    """Each hint unfolds to offer the next, and the last to offer the solution."""
-    text = fold("Worked solution", solution)
-    for i, hint in reversed(list(enumerate(hints, start=1))):
-        text = fold(f"Hint {i}", f"{hint}\n\n{text}")
-    return text
 
 
 def markdown_table(header: Sequence[Any], rows: Any) -> str:
