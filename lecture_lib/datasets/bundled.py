@@ -27,18 +27,40 @@ CREDITS = {
 
 
 def names() -> list[str]:
-    """What `load` can load."""
+    """What `load` can load.
+
+    Example:
+        >>> ll.datasets.names()[:3]
+        ['breast_cancer', 'challenger', 'contact_lenses']
+    """
     return list(CREDITS)
 
 
 def credit(name: str) -> str:
-    """Who collected a data set, and its terms."""
+    """Who collected a data set, and its terms.
+
+    Args:
+        name: One of `names()`.
+
+    Example:
+        >>> ll.datasets.credit("penguins")
+        'Kristen Gorman, Palmer Station LTER; CC0'
+    """
     check_choice("The data set", name, CREDITS)
     return CREDITS[name]
 
 
 def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
-    """(X, y): the features and the class of a bundled table. Empty cells are NaN."""
+    """A bundled table as `(X, y)`: its features and its labels. Missing values are NaN.
+
+    Args:
+        name: One of `names()`.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> X.shape, y.nunique()
+        ((150, 4), 3)
+    """
     check_choice("The data set", name, CREDITS)
     table = pd.read_csv(
         FOLDER / f"{name}.csv", keep_default_na=False, na_values=[""], dtype={"windy": str}

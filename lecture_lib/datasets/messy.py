@@ -6,5 +6,10 @@ from lecture_lib.datasets.bundled import FOLDER
 
 
 def field_notes() -> Path:
-    """The path of the 2007 and 2008 rows of "penguins", with faults put in on purpose."""
+    """The path of a CSV file: the 2007 and 2008 penguins, with faults put in on purpose.
+
+    Example:
+        >>> ll.datasets.field_notes().name
+        'field_notes.csv'
+    """
     return FOLDER / "field_notes.csv"

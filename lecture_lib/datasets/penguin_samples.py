@@ -5,7 +5,13 @@ from lecture_lib.datasets.generated import Data
 
 
 def twenty_gentoos() -> Data:
-    """Sex from body mass in kg, for the first ten Gentoos of each sex, lightest first."""
+    """`(X, y)`: body mass in kg and sex of the first ten Gentoos of each sex, lightest first.
+
+    Example:
+        >>> X, y = ll.datasets.twenty_gentoos()
+        >>> X.shape
+        (20, 1)
+    """
     X, species = load("penguins")
     rows = X[species == "Gentoo"].dropna().groupby("sex").head(10)
     rows = rows.sort_values("body_mass_g", kind="stable", ignore_index=True)
@@ -13,14 +19,31 @@ def twenty_gentoos() -> Data:
 
 
 def adelie_or_gentoo(first: str = "bill_length_mm", second: str = "bill_depth_mm") -> Data:
-    """Two species from two measurements, in the file's order."""
+    """`(X, y)`: two measurements and the species of the Adelies and Gentoos, in the file's order.
+
+    A penguin that lacks either measurement is left out.
+
+    Args:
+        first, second: Columns of `load("penguins")`.
+
+    Example:
+        >>> X, y = ll.datasets.adelie_or_gentoo()
+        >>> y.value_counts().to_dict()
+        {'Adelie': 151, 'Gentoo': 123}
+    """
     X, species = load("penguins")
     rows = X.loc[species != "Chinstrap", [first, second]].dropna()
     return rows, species[rows.index]
 
 
 def adelie_sexes() -> Data:
-    """Sex from bill depth and body mass, for the Adelies. The classes overlap."""
+    """`(X, y)`: bill depth, body mass and sex of the Adelies. The classes overlap.
+
+    Example:
+        >>> X, y = ll.datasets.adelie_sexes()
+        >>> y.value_counts().sort_index().to_dict()
+        {'female': 73, 'male': 73}
+    """
     X, species = load("penguins")
     rows = X[species == "Adelie"].dropna()
     return rows[["bill_depth_mm", "body_mass_g"]], rows.sex

@@ -34,41 +34,69 @@ def read_table(
     text: Iterable[str] = (),
     sheet: str | None = None,
 ) -> pd.DataFrame:
-    """A CSV, TSV, space-aligned, UCI .data, ARFF or xlsx file of up to 50 MB, as a DataFrame.
+    """Your own file as a DataFrame: CSV, TSV, space-aligned text, UCI `.data`, ARFF or xlsx.
 
-    `path` may also be a file opened in binary mode. Each column comes back as numbers or as
-    text, with NaN for gaps. An option left out is worked out from the file:
+    An option that you leave out is worked out from the file. Where the file could be read in two
+    ways, the error names the line and the option that settles it: a word among numbers, a row
+    with too few cells or too many, a total under the table, a doubtful `1,234`. A title with as
+    many cells as a table of text cannot be told from its header: give `skip_rows`.
 
-    encoding     such as "utf-8" or "cp1252"; give it if letters come out garbled
-    separator    one character; " " stands for any run of spaces and tabs
-    decimal      "." or ","
-    header       whether the first row holds names; without them, columns are x1, x2, …
-    skip_rows    the number of lines above the table
-    skip_footer  the number of rows to drop from its end, not counting empty ones
-    missing      what else marks a gap, besides an empty cell, ?, NA, N/A, NaN and NULL
-    keep         any of those marks that are real values here, as NA for Namibia
-    text         columns to leave as text, whatever they hold
-    sheet        which sheet of a workbook
+    Each column comes back as numbers or as text. `12%` is 12 and `$5` is 5. Dates, true/false,
+    `007`, 16-digit ids, scales such as 2, 4, `more`, and up to ten distinct values such as `5 kg`
+    stay text. An empty cell, `?`, `NA`, `N/A`, `n/a`, `#N/A`, `<NA>`, `NaN`, `nan` and `NULL` are
+    missing values, and become NaN.
+
+    UTF-8 and UTF-16 are always read. An older encoding is read only if its letters leave no
+    doubt, as most Korean, Chinese and Russian tables do. Accented letters in Windows-1252 seldom
+    do: save the file as CSV UTF-8, or give `encoding`.
+
+    In xlsx, a value merged down a column fills its rows. An error cell such as `#DIV/0!` (unless
+    it is in `missing`), a formula that was never calculated and cells merged across columns are
+    refused, with the cell's address. Strict Open XML must be saved again as ordinary xlsx.
+
+    ARFF, dense or sparse, is read as Weka reads it: the header gives each column's type, and only
+    `?` is missing. Dates stay text, and relational attributes are refused. If rows have weights,
+    a warning says so, and `table.attrs["sample_weight"]` lists them.
+
+    The limits are 50 MB, 100 MB for an unpacked xlsx, and 20 million cells.
+
+    Args:
+        path: A path, or a file opened in binary mode.
+        encoding: Such as `"utf-8"` or `"Windows-1252"`.
+        separator: One character. `" "` stands for any run of spaces and tabs.
+        decimal: The decimal mark, `"."` or `","`.
+        header: Whether the first row holds names. Without them, the columns are x1, x2, ….
+        skip_rows: The number of lines above the table.
+        skip_footer: The number of rows to drop from its end, not counting empty ones.
+        missing: What else marks a missing value.
+        keep: Any of the usual marks that are real values here, as `NA` is for Namibia.
+        text: Columns to leave as text, whatever they hold.
+        sheet: Which sheet of a workbook.
+
+    Example:
+        >>> from io import BytesIO
+        >>> file = BytesIO(b"Orchard\\nfruit;weight\\napple;120,5\\npear;-\\nplum;40")
+        >>> ll.datasets.read_table(file, missing="-")
+           fruit  weight
+        0  apple   120.5
+        1   pear     NaN
+        2   plum    40.0
     """
     check_choice("decimal", decimal, [None, ".", ","])
     check_choice("header", header, [None, True, False])
     for option, count in [("skip_rows", skip_rows), ("skip_footer", skip_footer)]:
         check_number(option, 0 if count is None else count, 0, whole=True)
     data, suffix = _read_bytes(path)
-    text, names, added = _words(text), None, _words(missing) | {""}
-    gaps = (GAPS - _words(keep)) | added
+    text, missing = _words(text), _words(missing)
+    gaps = (GAPS - _words(keep)) | missing | {""}
     if is_workbook(data):
         grid = read_sheet(data, sheet, decimal or ".", gaps)
     elif is_arff(content := _decode(data, encoding)):
-        grid, names, nominal = read_arff(content)
-        gaps, text, decimal = (gaps & {"?"}) | added, text | nominal, "."
+        return read_arff(content, missing, text)
     else:
         separator = find_separator(content, skip_rows or 0) if separator is None else separator
         grid = split(content, separator, skip_rows or 0)
-    if names is None:
-        grid, names = find_table(grid, gaps, header, skip_rows, skip_footer, suffix == ".data")
-    for name in text:
-        check_choice("A column in text=", name, names)
+    grid, names = find_table(grid, gaps, header, skip_rows, skip_footer, suffix == ".data")
     return read_values(grid, names, gaps, text, decimal, commas_likely=separator == ";")
 
 

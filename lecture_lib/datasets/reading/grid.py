@@ -1,11 +1,12 @@
 """What every format is first turned into: rows of cells, as text."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from lecture_lib.inputs import InputError, Ints, Labels, UnclearFile
+from lecture_lib.inputs import InputError, Ints, Labels, UnclearFile, check_choice
 
 MAX_CELLS = 20_000_000
 
@@ -36,6 +37,18 @@ def check_size(rows: int, columns: int) -> None:
             f"The table spans {rows:,} rows and {columns:,} columns, over the limit of "
             f"{MAX_CELLS:,} cells. Copy the part that you need to a new file."
         )
+
+
+def check_names(names: list[str], text: set[str]) -> None:
+    name, count = Counter(names).most_common(1)[0]
+    if count > 1:
+        raise UnclearFile(
+            f"Two columns are called {name!r}. Rename one, or give header=False if the first row "
+            "is data.",
+            header=[False],
+        )
+    for name in text:
+        check_choice("A column in text=", name, names)
 
 
 def require_width(grid: Grid, width: int) -> None:

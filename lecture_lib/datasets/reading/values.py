@@ -1,14 +1,13 @@
 """Make each column numbers or text, and refuse one that is a doubtful mixture."""
 
 import re
-from collections import Counter
 
 import numpy as np
 import pandas as pd
 
-from lecture_lib.datasets.reading.grid import Grid
+from lecture_lib.datasets.reading.grid import Grid, check_names
 from lecture_lib.datasets.reading.numbers import NUMBER, SIGNS, is_number, plain_numbers
-from lecture_lib.inputs import InputError, Ints, Labels, UnclearFile
+from lecture_lib.inputs import Ints, Labels, UnclearFile
 
 GAPS = {"?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"}
 FEW = 10  # a column with no more values than this may well be categories
@@ -62,12 +61,7 @@ def read_values(
     decimal: str | None,
     commas_likely: bool,
 ) -> pd.DataFrame:
-    name, count = Counter(names).most_common(1)[0]
-    if count > 1:
-        raise InputError(
-            f"Two columns are called {name!r}. Rename one, or give header=False if the first row "
-            "is data."
-        )
+    check_names(names, text)
     columns = [Cells(name, cells, grid.lines, gaps) for name, cells in zip(names, grid.cells.T)]
     marks = {c: _possible_marks(c, decimal) for c in columns if c.name not in text}
     decimal = decimal or _decimal_mark(marks, commas_likely)

@@ -17,6 +17,7 @@ from lecture_lib.inputs import InputError, Labels, UnclearFile, check_choice
 
 MAX_UNPACKED = 100_000_000
 XML = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
+STRICT = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
 
 
 def is_workbook(data: bytes) -> bool:
@@ -57,8 +58,14 @@ def _read_sheets(
                 f"Unpacked, the workbook is over the limit of {MAX_UNPACKED / 1e6:g} MB. "
                 "Save the sheet as CSV."
             )
+        listing = archive.read("xl/workbook.xml")
+        if STRICT in listing:  # in which openpyxl finds no sheets
+            raise InputError(
+                "The workbook is saved as Strict Open XML, which cannot be read. Save it again as "
+                "an ordinary Excel Workbook (.xlsx), or as CSV UTF-8."
+            )
         # A script that writes formulas may store 0 for each, and ask Excel to work them out.
-        is_stale = re.search(rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml"))
+        is_stale = re.search(rb'fullCalcOnLoad="(1|true)"', listing)
         with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
             sheets = {sheet.title: sheet for sheet in book.worksheets}
             if wanted is not None:

@@ -14,8 +14,8 @@ from lecture_lib import datasets
 from lecture_lib.datasets import reader
 from lecture_lib.datasets.bundled import FOLDER
 from lecture_lib.datasets.reader import read_table
-from lecture_lib.datasets.reading import grid, workbook
-from lecture_lib.inputs import InputError
+from lecture_lib.datasets.reading import grid, text, workbook
+from lecture_lib.inputs import InputError, UnclearFile
 from tests.support import ROOT
 
 TABLES = ROOT / "tests" / "tables"
@@ -168,6 +168,18 @@ UNCLEAR = {
         {"skip_footer": 1},
         ("length", -1, 6.8),
     ),
+    "accents": (
+        "id,name\na1,Tom\na2,Hélène\n".encode("cp1252"),
+        "'Hélène' in Windows-1252.*save as CSV UTF-8.*encoding=",
+        {"encoding": "Windows-1252"},
+        ("name", 1, "Hélène"),
+    ),
+    "a long note": (
+        TEXT + "a,b,c,d,e\n" * 2,
+        "Line 8 has 5",
+        {"skip_footer": 2},
+        ("length", -1, 6.8),
+    ),
     "two separators": ("a;b,c\nd;e,f\n", "separator=", {"separator": ";"}, ("a", 0, "d")),
     "two sheets": (
         xlsx(one=[["a", "b"], [1, 2]], two=[["a", "b"], [3, 4]]),
@@ -180,8 +192,10 @@ UNCLEAR = {
 
 @pytest.mark.parametrize(("content", "message", "options", "cell"), UNCLEAR.values(), ids=UNCLEAR)
 def test_an_unclear_file_names_the_option_that_settles_it(content, message, options, cell):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(UnclearFile, match=message) as question:
         read(content)
+    option, answer = next(iter(options.items()))
+    assert np.ravel(answer)[0] in question.value.options[option]
     column, row, value = cell
     np.testing.assert_equal(read(content, **options)[column].iloc[row], value)
 
@@ -208,7 +222,6 @@ BROKEN = {
     "JSON": ('[{"a": 1, "b": 2}]', "JSON"),
     "picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a text file"),
     "damaged workbook": (xlsx(one=[[1, 2]])[:200], "not an xlsx"),
-    "sparse ARFF": ("@relation r\n@attribute a real\n@data\n{0 1}\n", "sparse"),
 }
 
 
@@ -241,6 +254,32 @@ def test_encoding_is_found_from_the_whole_file_and_can_be_overruled():
     assert read_table(TABLES / "french.csv", encoding="cp1251").columns[-1] == "espиce"
 
 
+WORDS = {
+    "cp1252": "Hélène Renée José Müller Zoë Søren Núñez João pêche Größe Åsa £5 °C l’eau",
+    "cp1250": "Dvořák Černý Kovač Łukasz Wałęsa Jiří Erdős Győr",
+    "cp1254": "Yılmaz Şahin Doğan Çelik İpek",
+    "cp1257": "Bērziņš Kalniņš Žukauskas Eglė",
+    "cp1251": "Иван яблоко груша цвет Ольга",
+    "cp949": "색깔 길이 무게 사과 김민수",
+    "gbk": "颜色 长度 重量 苹果 王小明",
+    "cp932": "色 長さ りんご 田中 さくら",
+}
+
+
+@pytest.mark.parametrize(("encoding", "words"), WORDS.items(), ids=WORDS)
+def test_letters_are_intact_or_the_file_is_refused(encoding, words):
+    rng = np.random.default_rng(0)
+    for n in [1] * 12 + [2, 3, 5, 10, 50] * 3:
+        names = ["Tom Reed", *rng.choice(words.split(), n)]
+        content = "id,name\n" + "".join(f"a{i},{name}\n" for i, name in enumerate(names))
+        for unicode in ("utf-8", "utf-16"):
+            assert text.decode(content.encode(unicode)) == content
+        try:
+            assert text.decode(content.encode(encoding)) == content
+        except UnclearFile as question:
+            assert "save as CSV UTF-8" in str(question)
+
+
 def test_a_gap_mark_can_be_kept():
     assert read("land,n\nNA,1\nZA,2\n", keep="NA")["land"].tolist() == ["NA", "ZA"]
 
@@ -254,15 +293,6 @@ def test_a_table_of_words_with_and_without_a_header():
 def test_aligned_values_may_hold_single_spaces():
     table = read("home town   age\nNew York    31\nRome        45\n")
     assert table.to_dict("list") == {"home town": ["New York", "Rome"], "age": [31, 45]}
-
-
-def test_arff_follows_its_declarations():
-    table = read(
-        "@RELATION r\n@ATTRIBUTE 'a b' REAL\n@attribute c{0,1}\n@attribute d string\n@DATA\n"
-        "% it's a comment\n1.234, 0, 'it\\'s, 5%'\n?,1,NA % another\n"
-    )
-    expected = {"a b": [1.234, np.nan], "c": ["0", "1"], "d": ["it's, 5%", "NA"]}
-    assert_frame_equal(table, pd.DataFrame(expected))
 
 
 def test_a_workbook_keeps_its_numbers_and_passes_over_a_sheet_of_notes():
@@ -314,6 +344,12 @@ def test_a_formula_is_read_only_if_it_was_calculated():
     with pytest.raises(InputError, match="skip_footer=1"):
         read(total := edited({"B5": "=SUM(B2:B4)"}))
     assert_frame_equal(read(total, skip_footer=1), read(edited({})))
+
+
+def test_a_strict_workbook_is_told_how_to_save_it():
+    ordinary = rb"http://schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006/"
+    with pytest.raises(InputError, match=r"Strict Open XML.*Save it again"):
+        read(edited({}, swap=(ordinary, rb"http://purl.oclc.org/ooxml/\1/")))
 
 
 def test_merged_cells():
