@@ -11,13 +11,16 @@ from tests.support import CHAPTERS, ROOT
 
 
 def test_the_wheel_runs_a_chapter_with_a_live_explorer(browser, tmp_path):
-    subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path, ROOT], check=True)
+    # Without isolation, the wheel is built by the locked hatchling that is installed here.
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT]
+    subprocess.run(build, check=True)
     (wheel,) = tmp_path.glob("*.whl")
     notebooks = [name for name in zipfile.ZipFile(wheel).namelist() if name.endswith(".ipynb")]
     assert sorted(notebooks) == [f"lecture_lib/notebooks/{chapter.name}" for chapter in CHAPTERS]
     programs = tmp_path / "env" / "bin"
     subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
-    subprocess.run([programs / "pip", "install", "--quiet", wheel], check=True)
+    install = [programs / "pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt"]
+    subprocess.run([*install, wheel], check=True)
 
     start = [programs / "lecture-lib", "start"]
     with serve(tmp_path / "course", browser, start) as lab, lab.open(CHAPTERS[2].name) as page:
