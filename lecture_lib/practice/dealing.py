@@ -1,0 +1,40 @@
+"""Deal numbers on which a question tests what it sets out to test."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from lecture_lib.errors import InputError
+from lecture_lib.practice.exercise import Problem
+
+MOST_DRAWS = 2000
+
+
+def told_apart(
+    generator: Callable[[int], Problem], parts: Iterable[str] = ()
+) -> Callable[[int], Problem]:
+    """A generator that draws again until no known mistake could pass for the answer.
+
+    Args:
+        generator: Turns a seed into a `Problem`.
+        parts: The parts that matter, if not all of them.
+
+    Example:
+        >>> fair = told_apart(ll.practice.ch01.read_a_matrix)
+        >>> fair(25).parts["f1"].hidden_mistakes()
+        []
+    """
+    names = list(parts)
+
+    def deal(seed: int) -> Problem:
+        for drawn in np.random.default_rng(seed).integers(2**62, size=MOST_DRAWS).tolist():
+            problem = generator(drawn)
+            each = (problem.parts[name].hidden_mistakes() for name in names or problem.parts)
+            if not (hidden := next(filter(None, each), None)):
+                return problem
+        raise InputError(
+            f"In {MOST_DRAWS} draws, some known mistake always gave about the right answer. "
+            f"In the last it was: {hidden[0]}"
+        )
+
+    return deal
