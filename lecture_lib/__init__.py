@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from lecture_lib.errors import InputError as InputError
 
 _PARTS = ["compare", "datasets", "explore", "metrics", "plots", "practice", "prepare", "validation"]
+_FUNCTIONS = {"progress": ".jupyter.progress", "show_source": ".plots"}
 
 if TYPE_CHECKING:  # what editors and type checkers see
     from lecture_lib import compare as compare
@@ -23,12 +24,13 @@ if TYPE_CHECKING:  # what editors and type checkers see
     from lecture_lib import practice as practice
     from lecture_lib import prepare as prepare
     from lecture_lib import validation as validation
+    from lecture_lib.jupyter.progress import progress as progress
     from lecture_lib.models import *  # noqa: F403
     from lecture_lib.plots import show_source as show_source
 else:  # each part is imported on first use, so the command and the Jupyter server start quickly
 
     def __dir__() -> list[str]:
-        return sorted([*_PARTS, *_import(".models", __name__).__all__, "InputError", "show_source"])
+        return sorted([*_PARTS, *_import(".models", __name__).__all__, "InputError", *_FUNCTIONS])
 
     def __getattr__(name: str) -> object:
         if name == "__all__":
@@ -37,6 +39,5 @@ else:  # each part is imported on first use, so the command and the Jupyter serv
             if _find(f".{name}", __name__):
                 return _import(f".{name}", __name__)
             if name in __dir__():
-                home = ".plots" if name == "show_source" else ".models"
-                return getattr(_import(home, __name__), name)
+                return getattr(_import(_FUNCTIONS.get(name, ".models"), __name__), name)
         raise AttributeError(f"module 'lecture_lib' has no attribute {name!r}")

@@ -5,26 +5,20 @@ import sys
 from pathlib import Path
 
 from lecture_lib.errors import InputError
+from lecture_lib.jupyter import commands as student
 from lecture_lib.jupyter.edition import chapters
-from lecture_lib.jupyter.start import start
 
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         if arguments[:1] == ["start"] and not {"-h", "--help"} & set(arguments):
-            _start(arguments[1:])
+            student.run_start(arguments[1:])
         else:
             options = _parser().parse_args(arguments)
             options.run(options)
     except (InputError, OSError) as error:
         sys.exit(f"lecture-lib: {error}")
-
-
-def _start(arguments: list[str]) -> None:
-    """Parsed by hand: argparse would take the 8890 of `start --port 8890` for the folder."""
-    has_folder = bool(arguments) and not arguments[0].startswith("-")
-    start(Path(arguments[0] if has_folder else "course"), arguments[has_folder:])
 
 
 def _site(options: argparse.Namespace) -> None:
@@ -39,12 +33,7 @@ def _parser() -> argparse.ArgumentParser:
 
     parser = argparse.ArgumentParser("lecture-lib", description="A course on classification.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    opener = commands.add_parser(
-        "start",
-        help="copy the course to a folder and open it in JupyterLab",
-        epilog="Notebooks already there are never overwritten. Further options go to JupyterLab.",
-    )
-    opener.add_argument("DIR", nargs="?", help="default: ./course")
+    student.add_commands(commands)
     site = commands.add_parser("site", help="build the reading edition, a static website")
     site.add_argument("DIR", type=Path, help="a new folder, or one that this command made before")
     site.add_argument(

@@ -14,17 +14,16 @@ def launches(monkeypatch, tmp_path):
     return calls
 
 
-def test_start_copies_what_is_missing_and_keeps_what_was_edited(launches, tmp_path, capsys):
+def test_start_copies_what_is_missing_and_keeps_what_is_there(launches, tmp_path, capsys):
     main(["start", "my course"])
     first, second = (tmp_path / "my course" / chapter.name for chapter in CHAPTERS[:2])
     first.write_text("my answers")
     second.unlink()
+    capsys.readouterr()
     main(["start", "my course"])
-    assert (
-        first.read_text() == "my answers" and f"Kept your {first.name}" in capsys.readouterr().out
-    )
-    assert second.read_bytes() == CHAPTERS[1].read_bytes()
-    assert not (tmp_path / "my course" / "homework").exists()
+    assert first.read_text() == "my answers" and first.name in capsys.readouterr().out
+    assert nbformat.read(second, 4).cells == nbformat.read(CHAPTERS[1], 4).cells
+    assert not (tmp_path / "my course" / "homework").exists() and len(launches) == 2
 
 
 def test_start_opens_chapter_00_and_passes_options_on(launches, tmp_path):
@@ -32,7 +31,7 @@ def test_start_opens_chapter_00_and_passes_options_on(launches, tmp_path):
     (arguments,) = launches
     assert arguments[0] == str(tmp_path / "course" / CHAPTERS[0].name)
     assert arguments[-2:] == ["--port", "8890"]
-    assert not any("token" in a or ".ip" in a for a in arguments[1:])
+    assert not any("token" in a or ".ip=" in a for a in arguments[1:])
 
 
 def test_the_site_is_never_written_over_other_files(tmp_path):

@@ -1,31 +1,21 @@
-"""Copy the course to a folder of the user's, and open it in JupyterLab."""
+"""Open a folder in JupyterLab."""
 
-import shutil
 from pathlib import Path
-
-from lecture_lib.jupyter.edition import chapters
-
-
-def copy_course(folder: Path) -> list[Path]:
-    """Copy the chapters that the folder lacks, and return those it has in another version."""
-    folder.mkdir(parents=True, exist_ok=True)
-    kept = []
-    for chapter in chapters():
-        copy = folder / chapter.name
-        if not copy.exists():
-            shutil.copyfile(chapter, copy)
-        elif copy.read_bytes() != chapter.read_bytes():
-            kept.append(copy)
-    return kept
+from urllib.parse import quote
 
 
-def start(folder: Path, options: list[str]) -> None:
+def start(folder: Path, first: Path | None, options: list[str]) -> None:
+    """Show the notebook `first`. The user's `options` override ours."""
     from jupyterlab.labapp import LabApp  # slow to import
 
-    for path in copy_course(folder):
-        print(f"Kept your {path.name}. To get the course's version, rename yours and start again.")
-    first = [str((folder / chapter.name).resolve()) for chapter in chapters()[:1]]
-    defaults = {"--ServerApp.root_dir": folder.resolve()}
+    defaults = {
+        "--ServerApp.root_dir": str(folder.resolve()),
+        "--TerminalsExtensionApp.terminal_manager_class": f"{__package__}.terminal.CourseTerminals",
+    }
+    opened = []
+    if first:
+        opened = [str(folder.resolve() / first.name)]
+        defaults["--LabApp.default_url"] = f"/lab/tree/{quote(first.name)}"  # the printed address
     given = {option.partition("=")[0] for option in options}
     ours = [f"{name}={value}" for name, value in defaults.items() if name not in given]
-    LabApp.launch_instance([*first, *ours, *options])
+    LabApp.launch_instance([*opened, *ours, *options])
