@@ -21,18 +21,24 @@ from lecture_lib.explore.ch09_voting import voting
 from lecture_lib.explore.ch10_rules import rule_conflicts, rule_limits
 from lecture_lib.explore.ch11_playground.scene import playground
 from lecture_lib.explore.engine import Explorer
+from lecture_lib.explore.points import PointScene
+from lecture_lib.explore.scene import Scene, button, menu, slider, toggle
 
 __all__ = [
     "Explorer",
+    "PointScene",
+    "Scene",
     "bayes_and_logistic",
     "boosting",
     "boundary",
+    "button",
     "estimate_spread",
     "fold_rows",
     "forest",
     "impurity",
     "knn",
     "many_values",
+    "menu",
     "neighbor_vote",
     "new_point",
     "newton_race",
@@ -49,8 +55,10 @@ __all__ = [
     "rule_limits",
     "score_threshold",
     "sigmoid",
+    "slider",
     "split_threshold",
     "three_models",
+    "toggle",
     "tree",
     "voting",
 ]

@@ -24,7 +24,7 @@ from PIL import Image
 
 from lecture_lib.explore.painter import WIDTH, Painter
 from lecture_lib.explore.points import PointScene
-from lecture_lib.explore.scene import Scene
+from lecture_lib.explore.scene import Scene, value_setter
 from lecture_lib.explore.stills import save_pictures, still_bundle
 from lecture_lib.inputs import InputError, check_choice, check_number
 from lecture_lib.saving import EXPLORER
@@ -54,6 +54,7 @@ class Explorer(widgets.VBox):
         self.painter = Painter(scene)
         self.errors: deque[Exception] = deque(maxlen=100)  # Jupyter would swallow them
         self.controls = scene.controls()
+        self._take_values = value_setter(scene, self.controls)
         self.view = View()
         self.view.on_msg(lambda _view, request, _buffers: self._answer(request))
         self._version, self._pixels, self._busy = 0, 1000, False
@@ -193,9 +194,7 @@ class Explorer(widgets.VBox):
         # A scrubber that was left at the end stays there, to show where the new run ends.
         at_end = self._version > 0 and self._step >= self.n_steps - 1 > 0
         self._busy = True  # a scene may change its own controls
-        for name, control in self.controls.items():
-            if not isinstance(control, widgets.Button):
-                setattr(self.scene, name, control.value)
+        self._take_values()
         self._failure, self._version = INTERRUPTED, self._version + 1
         try:
             with self._catching() as caught:
