@@ -1,5 +1,6 @@
 """Ways to hold rows back from a model, and to score it on them."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
@@ -12,7 +13,6 @@ from lecture_lib.inputs import (
     Column,
     InputError,
     Ints,
-    Labels,
     Table,
     as_column,
     check_number,
@@ -20,6 +20,7 @@ from lecture_lib.inputs import (
     seeded,
     take_rows,
 )
+from lecture_lib.measures import Measure, predict_labels, read_measures
 from lecture_lib.models.base import fresh_copy
 from lecture_lib.progress_bar import progress
 
@@ -117,30 +118,75 @@ def _line_up(y: Column, stratify: bool, shuffle: bool, random_state: Any) -> Int
     return order[np.argsort(codes[order], kind="stable")] if stratify else order
 
 
-def cross_validate(model: Any, X: Table, y: Column, folds: Any = 10) -> pd.DataFrame:
-    """Fit a fresh copy of any classifier for each fold, and score it on that fold's test rows.
+def cross_validate(
+    model: Any,
+    X: Table,
+    y: Column,
+    folds: Any = 10,
+    metrics: Any = "accuracy",
+    positive: Any = None,
+) -> pd.DataFrame:
+    """Fit a fresh copy of any classifier for each fold, and score it on that fold's test set.
 
-    `folds` is (train, test) pairs of row positions, or the k of a `k_fold`.
+    The metrics that have names are:
+
+    - `"accuracy"`;
+    - `"sensitivity"` (also `"recall"`, `"tpr"`), `"specificity"`, `"fpr"`, `"precision"`, `"f1"`;
+    - `"roc_auc"` (also `"auc"`) and `"average_precision"`, which need a model that has `classes_`,
+      and `decision_function` or `predict_proba`;
+    - `"macro_recall"` (also `"balanced_accuracy"`), `"macro_precision"`, `"macro_f1"`: the mean
+      over the classes in the test set, each in turn the positive one.
+
+    A function is called as `f(y_true, y_pred)`. One that has a parameter `positive` is given the
+    positive class too. One that has a parameter `scores` or `y_score` gets that class's scores in
+    place of `y_pred`, and, unless it takes `positive`, a `y_true` of True and False.
+
+    A metric that is undefined in a fold, as precision is when no row is called positive, is NaN
+    there, with a warning. A fold with a row on both sides is refused.
+
+    Args:
+        model: Any classifier with `fit` and `predict`. It is left as it is.
+        X, y: The table and its labels.
+        folds: The k of a stratified `k_fold`, or any (train, test) pairs of row positions.
+        metrics: A name, a function, a list of them, or a dict from column names to them.
+        positive: The class to be found. Of two classes it is by default 1 or True, or else the
+            rarer (of equals, the last in sorted order). Of more, each takes its turn, and the
+            metric is their macro average. The table's corner says which it was.
+
+    Returns:
+        A DataFrame by `fold`, from 1: `train_rows`, `test_rows`, and a column for each metric.
+
+    Example:
+        >>> X, y = ll.datasets.load("breast_cancer")
+        >>> ll.validation.cross_validate(ll.NaiveBayes(), X, y, 3, ["recall", "roc_auc"]).round(2)
+        positive: malignant  train_rows  test_rows  recall  roc_auc
+        fold
+        1                           379        190    0.92     0.98
+        2                           379        190    0.87     0.99
+        3                           380        189    0.91     0.99
     """
     _require_a_label_a_row(X, y)
-    truth, results = np.asarray(as_column(y)), []
+    truth, measures, results = np.asarray(as_column(y)), read_measures(metrics, y, positive), []
     for fold in progress(_read_folds(folds, y), "cross-validating"):
         train, test = _read_fold(fold, len(truth))
-        fitted = fresh_copy(model)
+        fitted, X_test = fresh_copy(model), take_rows(X, test)
         fitted.fit(take_rows(X, train), take_rows(y, train))
-        predicted = fitted.predict(take_rows(X, test))
-        results.append((len(train), len(test), _accuracy(truth[test], predicted)))
+        predicted = predict_labels(fitted, X_test)
+        scores = [measure.judge(fitted, X_test, truth[test], predicted) for measure in measures]
+        results.append([len(train), len(test), *scores])
+    return _fold_table(results, measures)
+
+
+def _fold_table(results: list[list[float]], measures: list[Measure]) -> pd.DataFrame:
     if not results:
         raise InputError("folds is empty. If it is a generator, it has been used up.")
+    for measure, values in zip(measures, list(zip(*results))[2:]):
+        if undefined := measure.undefined(values):
+            warnings.warn(f"{undefined} A mean that skips those folds may mislead.", stacklevel=3)
+    names = ["train_rows", "test_rows", *(measure.name for measure in measures)]
+    corner = next((m.whose for m in measures if m.whose), None)
     numbers = pd.RangeIndex(1, len(results) + 1, name="fold")
-    return pd.DataFrame(results, numbers, ["train_rows", "test_rows", "accuracy"])
-
-
-def _accuracy(truth: Labels, predicted: Column) -> float:
-    predicted = np.ravel(predicted)
-    if len(predicted) != len(truth):
-        raise InputError(f"predict gave {len(predicted)} labels for {len(truth)} rows.")
-    return float(np.mean(predicted == truth))
+    return pd.DataFrame(results, numbers, pd.Index(names, name=corner))
 
 
 def _require_a_label_a_row(X: Table, y: Column) -> None:

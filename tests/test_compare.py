@@ -37,6 +37,67 @@ def test_scores_are_those_of_scikit_learn_on_the_same_folds():
     assert not hasattr(model, "classes_")
 
 
+def rare_table(positives=13, n=500, shift=0.8):
+    X = np.random.default_rng(0).normal(size=(n, 3))
+    X[:positives, :2] += shift
+    return X, np.where(np.arange(n) < positives, "ill", "well")
+
+
+def test_with_rare_positives_a_model_that_has_learnt_something_beats_the_baseline():
+    X, y = rare_table()
+    table = compare.models(X, y, {"logistic": ll.LogisticRegression(), "tree": ll.DecisionTree()})
+    assert table.index[0] == "logistic" and table.columns[0] == "roc_auc"
+    assert "roc_auc" in table.columns.name and "ill" in table.columns.name
+    assert table.loc[compare.BASELINE, ["roc_auc", "accuracy"]].tolist() == pytest.approx(
+        [0.5, 0.974]
+    )
+    assert table.loc["logistic", "accuracy"] <= 0.974 and "'ill'" in table.loc["logistic", "note"]
+
+
+def test_a_model_without_scores_is_judged_by_its_labels_unless_scores_are_asked_for():
+    X, y = rare_table(shift=3)
+    models = {"rule": ll.RuleList([ll.Rule({"x1": ll.above(1.5)}, "ill")], default="well")}
+    table = compare.models(X, y, models)
+    assert table.index[0] == "rule" and table.loc["rule", "balanced_accuracy"] > 0.8
+    asked = compare.models(X, y, models, metric="roc_auc").loc["rule"]
+    assert np.isnan(asked["roc_auc"]) and "predict_proba" in asked["note"]
+
+
+@pytest.mark.parametrize(("metric", "sign"), [("f1", 1), ("fpr", -1), ("average_precision", 1)])
+def test_models_are_ranked_and_paired_fold_by_fold(metric, sign):
+    X, y = ll.datasets.moons(120, noise=0.4)
+    models = {"bayes": ll.NaiveBayes(), "stump": ll.DecisionTree(max_depth=1)}
+    table = compare.models(X, y, models, metric=metric, positive="A")
+    assert (sign * table[metric]).is_monotonic_decreasing
+    scores = {
+        name: ll.validation.cross_validate(model, X, y, 5, metric, "A")[metric]
+        for name, model in (models | {compare.BASELINE: dummy.DummyClassifier()}).items()
+    }
+    for name, own in scores.items():
+        lead = (own - scores[table.index[0]]).round(12)
+        paired = [lead.mean(), lead.std(), sum(sign * lead > 0), sum(sign * lead < 0)]
+        assert table.loc[name, [metric, *compare.PAIRED]].tolist() == pytest.approx(
+            [own.mean(), *paired]
+        )
+        found = compare.differences(table, "stump").loc[name]
+        assert found.tolist() == pytest.approx((own - scores["stump"]).tolist())
+
+
+def test_a_metric_undefined_in_some_folds_is_not_averaged_over_the_others():
+    X, y = rare_table(shift=1.6)
+    with pytest.warns(UserWarning, match="undefined"):
+        folds = ll.validation.cross_validate(ll.NaiveBayes(), X, y, 5, "precision")["precision"]
+    assert 0 < folds.isna().sum() < 5
+    row = compare.models(X, y, {"bayes": ll.NaiveBayes()}, metric="precision").loc["bayes"]
+    assert np.isnan(row["precision"]) and f"{folds.isna().sum()} of 5" in row["note"]
+
+
+def test_folds_without_a_positive_row_are_left_out_for_every_model():
+    with pytest.warns(UserWarning, match="3 of 5"):
+        table = compare.models(*rare_table(3, 100, 5), {"line": ll.LeastSquares()})
+    assert table["roc_auc"].tolist() == [1, 0.5] and table["losses"].tolist() == [0, 3]
+
+
 def test_steps_never_see_a_test_row():
     seen = []
 
@@ -101,6 +162,9 @@ def test_an_id_column_is_warned_of():
         ({"y": ["A"] * 100}, "one class"),
         ({"y": ["A", "B"]}, "100 rows"),
         ({"noise": 20}, "from 0 to 1"),
+        ({"metric": ["f1", "recall"]}, "one metric"),
+        ({"metric": lambda y_true, y_pred: "good"}, "return a number"),
+        ({"metric": "f1", "k": 100}, "smaller k"),
         ({"k": 2.5}, "whole number"),
         ({"models": [ll.NaiveBayes()]}, "Give each model a name"),
         ({"models": {"bayes": ll.NaiveBayes}}, "brackets"),

@@ -17,13 +17,24 @@ def penguins():
 def test_the_plot_shows_the_table(penguins):
     panels, rivals = ll.plots.comparison(penguins), penguins.drop(compare.BASELINE)
     assert [label.get_text() for label in panels[0].get_yticklabels()] == list(rivals.index)
-    for panel, measure in zip(panels, [m for m in compare.MEASURES if m != "spread"], strict=True):
+    for panel, measure in zip(panels, ["accuracy", *compare.COSTS], strict=True):
         assert list(panel.lines[0].get_xdata()) == rivals[measure].tolist()
         low, high = panel.get_xlim()
         assert rivals[measure].between(low, high).all()
     widths = [np.ptp(bar[:, 0]) for bar in panels[0].collections[0].get_segments()]
     assert widths == pytest.approx(2 * rivals["spread"].to_numpy())
     assert panels[0].lines[-1].get_xdata()[0] == penguins.loc[compare.BASELINE, "accuracy"]
+
+
+def test_the_plot_follows_the_metric_and_shows_each_fold():
+    models = {"bayes": ll.NaiveBayes(), "1-NN": ll.KNearestNeighbors(1)}
+    table = compare.models(*ll.datasets.moons(), models, metric="f1")
+    f1, lead, accuracy = ll.plots.comparison(table, ["f1", "difference", "accuracy"])
+    rivals = table.drop(compare.BASELINE)
+    assert list(f1.lines[0].get_xdata()) == rivals["f1"].tolist()
+    assert list(accuracy.lines[0].get_xdata()) == rivals["accuracy"].tolist()
+    means = lead.lines[0].get_xdata().reshape(2, 5).mean(axis=1)
+    assert means == pytest.approx(rivals["f1"].to_numpy() - table["f1"].max())
 
 
 def test_the_figures_of_a_table_show_its_numbers():
