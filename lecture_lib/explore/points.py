@@ -43,7 +43,7 @@ class PointScene(Scene):
             )
         self.plane = plane
         self.original = self.X, self.y, self.ids = points, codes, np.arange(len(codes))
-        self.target = getattr(y, "name", None)
+        self.y_name = getattr(y, "name", None)
         self.history: deque[Any] = deque(maxlen=200)
         self.held: int | None = None
 
@@ -58,7 +58,7 @@ class PointScene(Scene):
     @property
     def data(self) -> tuple[pd.DataFrame, pd.Series]:
         X = pd.DataFrame(self.X.copy(), columns=list(self.plane.names))
-        return X, pd.Series(self.plane.classes[self.y], name=self.target)
+        return X, pd.Series(self.plane.classes[self.y], name=self.y_name)
 
     def require_classes(self, n: int = 2) -> None:
         """For `compute` to call: stop, calmly, when too many points have been deleted."""
