@@ -20,6 +20,7 @@ Table: TypeAlias = Any  # a DataFrame (pandas, Polars, Arrow), a 2-D array or a 
 Column: TypeAlias = Any  # a Series, a 1-D array or a list
 
 UNSEEN = -1  # the code of a category that the training rows did not have
+POSITION = "position"  # names the index that is given to rows which came with none
 NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal"}
 
 
@@ -113,7 +114,7 @@ def as_table(X: Table) -> Table:
 def as_pandas(data: Any) -> Any:
     """Another library's table or column as one of pandas. Anything else is left as it is."""
     if isinstance(data, np.ndarray) and data.dtype.names:
-        return pd.DataFrame(data)
+        return pd.DataFrame(data).rename_axis(POSITION)
     if (foreign := _foreign(data)) is None:
         return data
     if hasattr(foreign, "columns"):
@@ -141,7 +142,7 @@ def _foreign(data: Any) -> Any:
 def _as_series(column: Any) -> pd.Series:
     # narwhals's own to_pandas would need pyarrow.
     values = column.to_numpy() if column.dtype.is_numeric() else column.to_list()
-    return pd.Series(values, name=column.name or None)
+    return pd.Series(values, pd.RangeIndex(len(values), name=POSITION), name=column.name or None)
 
 
 def as_rows(X: Any) -> Table:
@@ -240,11 +241,10 @@ def require_same_rows(X: Table, y: Column, X_name: str = "X", y_name: str = "y")
     It must be as long as X. And if both have the same index in different orders, one of them may
     have been sorted without the other: that is refused, unless either pairing gives the same.
     """
-    n_rows = X if isinstance(X, int) else X.shape[0] if hasattr(X, "shape") else len(X)
-    if len(y) != n_rows:
-        raise InputError(f"{X_name} has {n_rows} rows but {y_name} has {len(y)}. They must match.")
-    indexed = all(isinstance(data, pd.DataFrame | pd.Series) for data in (X, y))
-    if not indexed or X.index.equals(y.index):
+    n_rows, n_y = X if isinstance(X, int) else _length(X), _length(y)
+    if n_y != n_rows:
+        raise InputError(f"{X_name} has {n_rows} rows but {y_name} has {n_y}. They must match.")
+    if not (_has_index(X) and _has_index(y)) or X.index.equals(y.index):
         return
     labels, _ = X.index.to_flat_index().append(y.index.to_flat_index()).factorize()
     of_X, of_y = labels[:n_rows], labels[n_rows:]
@@ -262,6 +262,16 @@ def require_same_rows(X: Table, y: Column, X_name: str = "X", y_name: str = "y")
             f"shuffled without the other? To pair their rows by index, {reorder}. "
             f"To pair them by position, give {y_name}.to_numpy()."
         )
+
+
+def _length(data: Any) -> int:
+    return len(data) if isinstance(data, list | tuple) else next(iter(np.shape(data)), 1)
+
+
+def _has_index(data: Any) -> bool:
+    if not isinstance(data, pd.DataFrame | pd.Series):
+        return False
+    return not (isinstance(data.index, pd.RangeIndex) and data.index.name == POSITION)
 
 
 def read_labels(y: Column, X: Table = None, name: str = "y") -> tuple[Ints, Labels]:

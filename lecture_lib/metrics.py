@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lecture_lib.inputs import Bools, Column, Floats, InputError, Ints, check_choice, read_labels
+from lecture_lib.inputs import (
+    Bools,
+    Column,
+    Floats,
+    InputError,
+    Ints,
+    check_choice,
+    read_labels,
+    require_same_rows,
+)
 
 
 @dataclass(frozen=True)
@@ -133,7 +142,7 @@ def _read_predictions(
     """Both columns as indices into one list of classes."""
     truth, true_classes = read_labels(y_true, name="y_true")
     predicted, predicted_classes = read_labels(y_pred, name="y_pred")
-    _require_same_length(truth, predicted, "y_pred")
+    require_same_rows(y_true, y_pred, "y_true", "y_pred")
     actual, called = true_classes.tolist(), predicted_classes.tolist()
     strangers = sorted(set(called) - set(actual), key=str)
     if odd := [label for label in strangers if _kind(label) not in map(_kind, actual)]:
@@ -164,7 +173,7 @@ def _read_scores(y_true: Column, scores: Column, positive: Any) -> tuple[Bools, 
     if not is_positive.any():
         raise InputError(f"No row is {positive!r}. A curve needs some positive rows.")
     try:
-        scores = np.asarray(scores, dtype=float)
+        given, scores = scores, np.asarray(scores, dtype=float)
     except (TypeError, ValueError):
         raise InputError(
             "scores must be numbers, not labels. Use predict_proba or decision_function."
@@ -175,7 +184,7 @@ def _read_scores(y_true: Column, scores: Column, positive: Any) -> tuple[Bools, 
             f"scores must be one number a row, but its shape is {scores.shape}. "
             "Take the positive class's column, as in model.predict_proba(X)[:, 1]."
         )
-    _require_same_length(truth, scores, "scores")
+    require_same_rows(y_true, given, "y_true", "scores")
     if not np.isfinite(scores).all():
         row = np.isfinite(scores).argmin()
         raise InputError(f"scores holds {scores[row]} in row {row}. Mend or drop that row.")
@@ -187,8 +196,3 @@ def _mark(positive: Any, classes: list[Any]) -> Bools:
     if len(classes) > 1:
         check_choice("positive", positive, classes)
     return np.array([label == positive for label in classes])
-
-
-def _require_same_length(truth: Ints, other: Any, name: str) -> None:
-    if len(truth) != len(other):
-        raise InputError(f"y_true has {len(truth)} rows but {name} has {len(other)}.")

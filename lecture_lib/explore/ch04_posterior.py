@@ -12,7 +12,16 @@ from matplotlib.ticker import PercentFormatter
 from lecture_lib.datasets.bundled import load
 from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.scene import Scene, menu
-from lecture_lib.inputs import Column, Floats, InputError, Table, check_number, read_features
+from lecture_lib.inputs import (
+    Column,
+    Floats,
+    InputError,
+    Table,
+    as_table,
+    check_number,
+    read_features,
+    require_same_rows,
+)
 from lecture_lib.models.naive_bayes import NaiveBayes
 from lecture_lib.plots.ch04_naive_bayes import densities, draw_class_curves, span
 from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, colour, marker, plain
@@ -28,9 +37,10 @@ class PosteriorScene(Scene):
 
     def __init__(self, X: Table, y: Column, row: int) -> None:
         self.values, columns = read_features(X)
-        self.X = pd.DataFrame(X).set_axis(columns.names, axis=1).copy()
-        self.model = NaiveBayes().fit(self.X, y)
+        self.X = pd.DataFrame(as_table(X)).set_axis(columns.names, axis=1).copy()
         self.y, self.row = np.array(y, dtype=object), row
+        require_same_rows(X, y)
+        self.model = NaiveBayes().fit(self.X, self.y)
         self.names, self.categories = columns.names, columns.categories
         sizes = [len(values) for values in self.categories if values is not None]
         if max(len(self.names), len(self.model.classes_), *sizes) > MOST:

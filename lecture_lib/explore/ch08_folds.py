@@ -46,7 +46,7 @@ class FoldsScene(Scene):
 
     def __init__(self, X: Table, y: Column, model: Any) -> None:
         self.X, self.model = as_table(X).copy(), fresh_copy(model)
-        self.y, self.classes = read_labels(y, len(self.X))
+        self.y, self.classes = read_labels(y, self.X)
         if len(self.y) > MAX_ROWS:
             raise InputError(f"This shows up to {MAX_ROWS} rows, not {len(y):,}. Give it a sample.")
 
@@ -141,7 +141,7 @@ class SpreadScene(Scene):
 
     def __init__(self, X: Table, y: Column, model: Any, sample_size: int) -> None:
         self.X, self.model, self.n = as_table(X), fresh_copy(model), sample_size
-        codes, classes = read_labels(y, len(self.X))
+        codes, classes = read_labels(y, self.X)
         self.y = classes[codes]
         check_number("sample_size", sample_size, 10, min(MAX_ROWS, len(codes) - 1), whole=True)
         same, fresh = [], []

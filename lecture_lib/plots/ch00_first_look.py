@@ -7,13 +7,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from lecture_lib.inputs import Column, Table
+from lecture_lib.inputs import Column, Table, as_pandas, as_table, require_same_rows
 from lecture_lib.plots.plane import draw_points, draw_rings, points, read_plane
 from lecture_lib.plots.style import GREY, INK, axes, colour, marker, panels, plain, tint
 
 
 def label_or_quantity(x: pd.Series, labels: pd.Series, quantity: pd.Series, ax: Any = None) -> Any:
     """One feature used twice: to tell a class, and to tell a number. `ax` is a pair of Axes."""
+    x, labels, quantity = map(as_pandas, (x, labels, quantity))
+    require_same_rows(x, labels, "x", "labels")
+    require_same_rows(x, quantity, "x", "quantity")
     left, right = ax = panels(2) if ax is None else ax
     codes, classes = pd.factorize(labels, sort=True)
     jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(x))
@@ -29,6 +32,7 @@ def label_or_quantity(x: pd.Series, labels: pd.Series, quantity: pd.Series, ax: 
 
 def labels_and_clusters(X: Table, y: Column, groups: Column, ax: Any = None) -> Any:
     """The same points by their labels, and by the groups found without labels."""
+    require_same_rows(X, groups, y_name="groups")
     left, right = ax = panels(2, sharey=True) if ax is None else ax
     points(X, y, left, "Supervised: the labels are given")
     plane, xy, codes = read_plane(X, groups)
@@ -49,8 +53,11 @@ def seen_and_unseen(
     ax: Any = None,
 ) -> Any:
     """A fitted model's regions under its training rows and under its test rows."""
+    require_same_rows(X_train, y_train, "X_train", "y_train")
+    require_same_rows(X_test, y_test, "X_test", "y_test")
     ax = panels(2) if ax is None else ax
-    plane, xy, codes = read_plane(pd.concat([X_train, X_test]), [*y_train, *y_test])
+    X = pd.concat([as_table(X_train), as_table(X_test)])
+    plane, xy, codes = read_plane(X, [*y_train, *y_test])
     regions, wrong = plane.predict_regions(model), plane.predict(model, xy) != codes
     is_test = np.arange(len(xy)) >= len(X_train)
     for panel, name, rows in zip(ax, ["Training", "Test"], [~is_test, is_test]):

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecture_lib import metrics
-from lecture_lib.inputs import Column, check_number, take_rows
+from lecture_lib.inputs import Column, check_number, require_same_rows, take_rows
 from lecture_lib.plots.scores import (
     BESIDE,
     NEGATIVE,
@@ -35,6 +35,7 @@ def rare_positives(
 ) -> Any:
     """Both curves for all the rows, and again with few positives. `ax` is a pair of Axes."""
     check_number("keep_one_in", keep_one_in, 1, whole=True)
+    require_same_rows(y_true, scores, "y_true", "scores")
     left, right = ax = panels(2, (11, 3.4)) if ax is None else ax
     roc_axes(left)
     is_positive = np.asarray(y_true) == positive

@@ -71,7 +71,7 @@ def perceptron_progress(
     model, (values, _), (codes, _) = (
         Perceptron(max_epochs=updates),
         read_features(X),
-        read_labels(y),
+        read_labels(y, X),
     )
     steps = zip(range(updates), model.steps(values, codes))
     wrong = [np.sum(model.predict(values) != codes) for _ in steps]

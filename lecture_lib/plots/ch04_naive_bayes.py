@@ -14,7 +14,7 @@ from lecture_lib.plots.style import GREY, colour, marker, panels, plain
 def bells(X: Table, y: Column, ax: Any = None) -> Any:
     """A panel for each feature: each class's histogram, under the bell curve fitted to it."""
     values, names = _numeric_columns(X)
-    codes, classes = read_labels(y, len(values))
+    codes, classes = read_labels(y, X)
     ax = panels(len(names), size=(10.5, 3.4)) if ax is None else ax
     for panel, x, name in zip(np.atleast_1d(ax), values.T, names, strict=True):
         model, xs = NaiveBayes().fit(x[:, None], y), span(x)

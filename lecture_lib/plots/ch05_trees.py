@@ -12,8 +12,8 @@ from lecture_lib.plots.style import panels, plain
 
 def branch_piles(X: Table, y: Column, ax: Any = None) -> Any:
     """For each categorical feature of a small table, the rows that each value would get."""
+    codes, classes = read_labels(y, as_table(X))
     X = pd.DataFrame(as_table(X))
-    codes, classes = read_labels(y, len(X))
     ax = panels(X.shape[1], size=(10.5, 3.2), sharey=True) if ax is None else ax
     tallest = max(X[name].value_counts().max() for name in X)
     for panel, name in zip(np.atleast_1d(ax), X):

@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 from matplotlib.transforms import IdentityTransform
 from scipy.special import bdtrc
 
-from lecture_lib.inputs import Bools, Column, Floats, Ints, Table, as_column
+from lecture_lib.inputs import Bools, Column, Floats, Ints, Table, as_column, require_same_rows
 from lecture_lib.models.boosting import Round
 from lecture_lib.plots.plane import draw_points, read_plane
 from lecture_lib.plots.style import GREY, INK, axes, colour, marker, panels, plain
@@ -94,6 +94,7 @@ def members_and_vote(ensemble: Any, X: Table, y: Column, ax: Any = None) -> Any:
 
 def boosting_rounds(rounds: Sequence[Round], X: Table, y: Column, ax: Any = None) -> Any:
     """Rounds on a table of one feature: each row's weight, over the member's regions."""
+    require_same_rows(X, y)
     x, labels = np.asarray(X, float)[:, 0], np.asarray(as_column(y))
     classes, width = np.unique(labels), np.diff(np.unique(x)).min()
     ax = panels(len(rounds), (10.5, 3.5), sharey=True, squeeze=False)[0] if ax is None else ax
@@ -137,6 +138,7 @@ def ensemble_errors(
 
     `one_tree` is an error to compare them with.
     """
+    require_same_rows(X, y)
     ax, truth = axes(ax, (9, 3.5)), np.asarray(as_column(y))
     for k, (name, ensemble) in enumerate(ensembles.items()):
         errors = [np.mean(predicted != truth) for predicted in ensemble.staged_predict(X)]

@@ -59,7 +59,7 @@ def bin_sizes(x: Column, bins: int = 4, ax: Any = None) -> Any:
 def strips(X: Table, y: Column, ax: Any = None) -> Any:
     """Each numeric column's values along a line, by class, where a wild one stands out."""
     values, columns = read_features(X)
-    codes, classes = read_labels(y, len(values))
+    codes, classes = read_labels(y, X)
     numeric = [j for j, found in enumerate(columns.categories) if found is None]
     if not 1 <= len(numeric) <= 4:
         raise InputError(f"Choose 1 to 4 numeric columns to draw. X has {len(numeric)}.")

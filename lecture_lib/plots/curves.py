@@ -39,7 +39,7 @@ def fitted_curve(
     values, columns = read_features(X)
     if values.shape[1] != 1:
         raise InputError(f"This plots one feature, and X has {values.shape[1]}. Choose one.")
-    (codes, classes), x = read_labels(y, len(values)), values[:, 0]
+    (codes, classes), x = read_labels(y, X), values[:, 0]
     margin = 0.08 * np.ptp(x) or 1
     left, right = span or (x.min() - margin, x.max() + margin)
     xs = np.linspace(left, right, 500)

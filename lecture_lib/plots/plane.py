@@ -124,7 +124,7 @@ def read_plane(X: Table, y: Column) -> tuple[Plane, Floats, Ints]:
             "Choose two, as in X[['first', 'second']]."
         )
     require_numbers(points, columns, "a plane")
-    codes, classes = read_labels(y, len(points))
+    codes, classes = read_labels(y, X)
     low, high = points.min(axis=0), points.max(axis=0)
     margin = np.where(high > low, 0.1 * (high - low), 1)
     across, up = zip((low - margin).tolist(), (high + margin).tolist())

@@ -31,7 +31,7 @@ class Chain(Classifier):
     def fit(self, X: Table, y: Column) -> Self:
         steps, model = self._copies()
         prepared = table = as_table(X)
-        classes = read_labels(y, len(table))[1]
+        classes = read_labels(y, table)[1]
         for step in steps:
             prepared = _fit_transform(step, prepared, y)
         model.fit(prepared, y)

@@ -9,7 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lecture_lib.inputs import NUMBER_KINDS, Column, InputError, Table, as_column, as_table
+from lecture_lib.inputs import (
+    NUMBER_KINDS,
+    Column,
+    Table,
+    as_column,
+    as_table,
+    require_same_rows,
+)
 
 FENCE = 3  # an outlier lies this many interquartile ranges beyond a quartile
 MIN_ID_ROWS = 10  # in fewer rows, all values may differ by chance
@@ -48,8 +55,7 @@ def _one_table(X: Table, y: Column) -> pd.DataFrame:
         table = pd.DataFrame(table, columns=[f"x{j + 1}" for j in range(table.shape[1])])
     if y is not None:
         labels = pd.Series(as_column(y))
-        if len(labels) != len(table):
-            raise InputError(f"X has {len(table)} rows but y has {len(labels)} labels.")
+        require_same_rows(X, y)
         table, name = table.copy(), "y" if labels.name is None else labels.name
         table.insert(table.shape[1], name, labels.array, allow_duplicates=True)
     return table

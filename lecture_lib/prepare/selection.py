@@ -14,10 +14,12 @@ from lecture_lib.inputs import (
     InputError,
     Ints,
     Table,
+    as_table,
     check_choice,
     check_number,
     read_features,
     read_labels,
+    require_same_rows,
 )
 from lecture_lib.models.trees.criteria import gain
 from lecture_lib.prepare.binning import MAX_BINS, bin_of, equal_frequency
@@ -53,12 +55,13 @@ def relevance(X: Table, y: Column, bins: int = 5) -> pd.DataFrame:
     """
     check_number("bins", bins, 2, MAX_BINS, whole=True)
     values, columns = read_features(X)
+    require_same_rows(X, y)
     table = _relevance(values, columns, y, bins).set_axis(pd.Index(columns.names, name="feature"))
     return table.iloc[_ranking(table, "gain")]
 
 
 def _relevance(values: Floats, columns: Columns, y: Column, bins: int) -> pd.DataFrame:
-    codes, classes = read_labels(y, len(values))
+    codes, classes = read_labels(y, values)
     indicators = [1.0 * (codes == c) for c in ([1] if len(classes) == 2 else range(len(classes)))]
     rows = []
     for x, categories in zip(np.ascontiguousarray(values.T), columns.categories):
@@ -116,6 +119,10 @@ class Select(Step):
     k: int = 10
     by: str = "gain"
     max_correlation: float = 1.0
+
+    def _fit(self, X: Table, y: Column) -> Floats:
+        read_labels(y, as_table(X))  # the only step that uses y, so the only one to check it
+        return super()._fit(X, y)
 
     def _learn(self, values: Floats, y: Column) -> None:
         check_number("k", self.k, 1, whole=True)
