@@ -28,6 +28,7 @@ from lecture_lib.inputs import (
     take_rows,
 )
 from lecture_lib.measures import Measure, has_scores, predict_labels, read_measures
+from lecture_lib.models.associations.cba import AssociativeClassifier
 from lecture_lib.models.bagging import Bagging
 from lecture_lib.models.base import Classifier, fresh_copy
 from lecture_lib.models.boosting import AdaBoost
@@ -37,7 +38,6 @@ from lecture_lib.models.logistic import LogisticRegression
 from lecture_lib.models.naive_bayes import NaiveBayes
 from lecture_lib.models.neighbors import KNearestNeighbors
 from lecture_lib.models.perceptron import Perceptron
-from lecture_lib.models.rules.associative import AssociativeClassifier
 from lecture_lib.models.trees.decision_tree import DecisionTree
 from lecture_lib.models.voting import Voting
 from lecture_lib.prepare import Chain, Impute, OneHot, ZScore

@@ -11,8 +11,7 @@ from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import menu
 from lecture_lib.inputs import Column, Floats, Table
-from lecture_lib.models.neighbor_search import Neighbors
-from lecture_lib.models.neighbors import WEIGHTS, KNearestNeighbors
+from lecture_lib.models.neighbors import WEIGHTS, KNearestNeighbors, Neighbors
 from lecture_lib.plots.plane import draw_points, draw_rings
 from lecture_lib.plots.style import GREY, INK, colour
 

@@ -13,8 +13,7 @@ from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import menu, toggle
 from lecture_lib.inputs import Column, Floats, Ints, Table
-from lecture_lib.models.neighbor_search import POWERS
-from lecture_lib.models.neighbors import WEIGHTS, KNearestNeighbors
+from lecture_lib.models.neighbors import POWERS, WEIGHTS, KNearestNeighbors
 from lecture_lib.plots.ch07_neighbors import unit_circle
 from lecture_lib.plots.plane import draw_points
 from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, colour, plain

@@ -16,9 +16,9 @@ from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import MAX_POINTS
 from lecture_lib.explore.scene import Scene, menu, slider, toggle
 from lecture_lib.inputs import Column, InputError, Table, as_rows, check_number, read_labels
-from lecture_lib.models.rules.apriori import TooManyCandidatesError, mine_rules
+from lecture_lib.models.associations.apriori import TooManyCandidatesError, mine_rules
+from lecture_lib.models.rules.coded_table import read_rows
 from lecture_lib.models.rules.conditions import above, below, between
-from lecture_lib.models.rules.rows import read_rows
 from lecture_lib.models.rules.rule import Rule
 from lecture_lib.models.rules.rule_list import DEFAULT, ORDERINGS, RuleList
 from lecture_lib.plots.plane import class_legend, draw_points

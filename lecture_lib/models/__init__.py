@@ -1,5 +1,8 @@
 """The classifiers, one algorithm a file."""
 
+from lecture_lib.models.associations.apriori import mine_rules
+from lecture_lib.models.associations.cba import AssociativeClassifier
+from lecture_lib.models.associations.entropy_cuts import entropy_cuts
 from lecture_lib.models.bagging import Bagging
 from lecture_lib.models.boosting import AdaBoost
 from lecture_lib.models.forest import RandomForest
@@ -8,8 +11,6 @@ from lecture_lib.models.logistic import ConvergenceWarning, LogisticRegression
 from lecture_lib.models.naive_bayes import NaiveBayes
 from lecture_lib.models.neighbors import KNearestNeighbors
 from lecture_lib.models.perceptron import Perceptron
-from lecture_lib.models.rules.apriori import mine_rules
-from lecture_lib.models.rules.associative import AssociativeClassifier
 from lecture_lib.models.rules.conditions import (
     above,
     at_least,
@@ -19,7 +20,6 @@ from lecture_lib.models.rules.conditions import (
     none_of,
     one_of,
 )
-from lecture_lib.models.rules.discretise import entropy_cuts
 from lecture_lib.models.rules.rule import Rule
 from lecture_lib.models.rules.rule_list import RuleList
 from lecture_lib.models.trees.decision_tree import DecisionTree

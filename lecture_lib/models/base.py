@@ -15,10 +15,13 @@ from lecture_lib.inputs import (
     Labels,
     Table,
     as_column,
+    as_rows,
+    as_table,
     check_choice,
     read_features,
     read_labels,
     require_numbers,
+    require_same_rows,
 )
 
 M = TypeVar("M")
@@ -61,7 +64,21 @@ class Estimator:
 
 
 class Classifier(Estimator):
-    """A subclass writes `fit`, and `predict_proba` or its own `predict`."""
+    """What every classifier has: `fit(X, y)`, `predict`, `score` and `classes_`.
+
+    Most also have `predict_proba` or `decision_function`, and all work in scikit-learn's
+    `Pipeline`, `cross_val_score` and `GridSearchCV`. A subclass writes `fit`, and `predict_proba`
+    or its own `predict`.
+
+    X is a list of rows, an array or a DataFrame, whose columns are matched by name at prediction.
+    Text, True/False and pandas categoricals are categories. Rows and labels are paired by position;
+    a y with the same index as X in another order is refused. Labels may be of any type, but more
+    than ten values with fractions are taken for a regression target, and refused. No call changes
+    your data. Bad input raises `InputError`, a `ValueError`.
+
+    Attributes:
+        classes_: The classes, sorted. Probabilities have a column for each, in this order.
+    """
 
     needs_numbers: ClassVar[bool] = True  # False for a model that takes text and gaps as they are
     classes_: Labels
@@ -72,16 +89,16 @@ class Classifier(Estimator):
         return self.classes_[best]
 
     def score(self, X: Table, y: Column) -> float:
-        """Accuracy: the share of rows predicted correctly."""
-        predicted, truth = self.predict(X), np.asarray(as_column(y))
-        if len(truth) != len(predicted):
-            raise InputError(f"X has {len(predicted)} rows but y has {len(truth)} labels.")
-        return float(np.mean(predicted == truth))
+        """Accuracy: the proportion of rows predicted correctly."""
+        predicted, truth = self.predict(X), as_column(y)
+        require_same_rows(as_rows(X), truth)
+        return float(np.mean(predicted == np.asarray(truth)))
 
     def _read_training(self, X: Table, y: Column) -> tuple[Floats, Ints]:
         """X as (n, d) floats and y as indices into `classes_`."""
+        X = as_table(X)
         values, columns = read_features(X)
-        codes, classes = read_labels(y, len(values))
+        codes, classes = read_labels(y, X)
         if self.needs_numbers:
             require_numbers(values, columns, type(self).__name__)
         self.classes_ = classes

@@ -6,25 +6,40 @@ from typing import Self
 from lecture_lib.inputs import Column, Floats, Table
 from lecture_lib.models.linear import (
     LinearClassifier,
-    centred_with_ones,
-    minimum_norm_solver,
+    centre,
+    solve_minimum_norm,
     uncentre,
+    with_ones,
 )
 
 
 @dataclass(eq=False)
 class LeastSquares(LinearClassifier):
-    """Minimises Σ (y − wᵀx)². Two classes are cut at 0.5; of K, the largest fitted value wins."""
+    """Minimises E = Σ (y − wᵀx)², with the labels coded 0 and 1. It has no hyperparameters.
+
+    Two classes are cut at 0.5, so `decision_function` is the fitted value − 0.5. K classes are
+    coded one-hot (one-of-K), and the largest fitted value wins. There are no probabilities.
+    Redundant columns get the minimum-norm weights.
+
+    Attributes:
+        weights_: The intercept w₀ and then w₁ … w_d; a row a class if there are more than two.
+
+    Example:
+        >>> model = ll.LeastSquares().fit([[1], [2], [4], [5]], ["no", "no", "yes", "yes"])
+        >>> model.weights_.round(2).tolist()
+        [-0.4, 0.3]
+        >>> model.predict([[2.9], [3.1]]).tolist()
+        ['no', 'yes']
+    """
 
     cut = 0.5
 
     def fit(self, X: Table, y: Column) -> Self:
-        X, codes = self._read_training(X, y)
-        X, means = centred_with_ones(X)
-        y = self._targets(codes)  # 0 or 1; with K classes, K such targets
-        solve = minimum_norm_solver(X.T @ X)
-        w = solve(y @ X)  # the normal equations, XᵀX w = Xᵀy
-        self.weights_ = uncentre(w, means)
+        X, y = self._read_targets(X, y)
+        X, means = centre(X)
+        X = with_ones(X)
+        w = solve_minimum_norm(X.T @ X, X.T @ y)  # the normal equations, XᵀX w = Xᵀy
+        self.weights_ = uncentre(w, means).T  # with K classes, w has a column for each
         return self
 
     def fitted_values(self, X: Table) -> Floats:

@@ -1,31 +1,38 @@
 """What the linear models share: a score z = wᵀx, and a safe way to solve for weights."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 import numpy as np
+from scipy.linalg import lstsq
 
-from lecture_lib.inputs import Column, Floats, InputError, Ints, Labels, Table
+from lecture_lib.inputs import Column, Floats, InputError, Labels, Table
 from lecture_lib.models.base import Classifier
 
-FLAT = 1e-13  # an eigenvalue this small, beside the largest, is rounding error
-
-Solver = Callable[[Floats], Floats]
+FLAT = 1e-13  # a curvature this small, beside the largest, is only rounding error
 
 
 class LinearClassifier(Classifier):
-    """Two classes share one score, which is high for the second. K classes have a score each."""
+    """A model that classifies by the score z = wᵀx, where x₀ = 1.
+
+    Two classes share one score, which is high for the second of `classes_`. K classes have a score
+    each, and the highest wins. A model that was fitted on one class predicts that class.
+    Values beyond 1e100 are refused.
+
+    Attributes:
+        weights_: The weights, intercept first: (d + 1,) for two classes, otherwise (K, d + 1).
+    """
 
     cut: ClassVar[float] = 0  # the score at the boundary between two classes
-    weights_: Floats  # (d + 1,) for two classes, otherwise (K, d + 1); the intercept comes first
+    weights_: Floats
 
     @property
     def coef_(self) -> Floats:
+        """w₁ … w_d, as scikit-learn gives them: a row for each score."""
         return np.atleast_2d(self.weights_)[:, 1:]
 
     @property
     def intercept_(self) -> Floats:
+        """w₀ of each score."""
         return np.atleast_2d(self.weights_)[:, 0]
 
     def decision_function(self, X: Table) -> Floats:
@@ -38,64 +45,50 @@ class LinearClassifier(Classifier):
         return self.classes_[(z > 0).astype(int) if z.ndim == 1 else z.argmax(axis=1)]
 
     def _scores(self, X: Table) -> Floats:
-        return self._read(X) @ self.weights_[..., 1:].T + self.weights_[..., 0]
+        X, w = self._read(X), self.weights_.T
+        return w[0] + X @ w[1:]
 
-    def _read_training(self, X: Table, y: Column) -> tuple[Floats, Ints]:
-        values, codes = super()._read_training(X, y)
-        if max(values.max(), -values.min()) > 1e100:
+    def _read_targets(self, X: Table, y: Column) -> tuple[Floats, Floats]:
+        """X, and y as 0 and 1: (n,) for two classes, otherwise one-hot, (n, K)."""
+        X, y = self._read_training(X, y)
+        if X.max() > 1e100 or X.min() < -1e100:
             raise InputError("X holds numbers too large to square. Divide them by a power of ten.")
-        return values, codes
-
-    def _targets(self, codes: Ints) -> Floats:
-        """Labels as 0 and 1: (n,) for two classes, otherwise one-of-K coding, (K, n)."""
         K = len(self.classes_)
-        return (codes if K == 2 else codes == np.arange(K)[:, None]).astype(float)
+        return X, y.astype(float) if K == 2 else np.eye(K)[y]
 
 
-def with_ones(X: Floats, order: Literal["C", "F"] = "F") -> Floats:
-    """X with the constant feature x₀ = 1 in front, whose weight is the intercept.
-
-    Order "F" keeps each column together in memory, for sums over rows; "C" keeps each row.
-    """
-    table = np.empty((len(X), X.shape[1] + 1), order=order)
-    table[:, 0], table[:, 1:] = 1, X
-    return table
+def with_ones(X: Floats) -> Floats:
+    """X with the constant feature x₀ = 1 in front, whose weight is the intercept."""
+    return np.column_stack([np.ones(len(X)), X])
 
 
-def centred_with_ones(X: Floats) -> tuple[Floats, Floats]:
-    """`with_ones` of X less its column means, and those means.
+def centre(X: Floats) -> tuple[Floats, Floats]:
+    """X less its column means, and those means.
 
     A column far from zero, such as a date, is nearly a copy of x₀. Centring keeps them apart.
     """
-    table = with_ones(X)
-    table[:, 1:] -= X[0]  # so that a constant column becomes exactly zero
-    means = table[:, 1:].mean(axis=0)
-    table[:, 1:] -= means
-    return table, X[0] + means
+    means = X[0] + (X - X[0]).mean(axis=0)  # X.mean(axis=0), but exact for a constant column
+    return X - means, means
 
 
 def uncentre(w: Floats, means: Floats) -> Floats:
     """Weights that give raw rows the scores which w gives to centred rows."""
     w = w.copy()
-    w[..., 0] -= w[..., 1:] @ means
+    w[0] -= means @ w[1:]
     return w
 
 
-def minimum_norm_solver(A: Floats) -> Solver:
-    """A function of b that solves A v = b, for a symmetric A with no negative eigenvalue.
+def solve_minimum_norm(A: Floats, b: Floats) -> Floats:
+    """The v for which A v = b, where A is XᵀX or XᵀDX.
 
-    A constant or repeated column makes A singular, and there are then many solutions. This
-    gives the shortest, once A is scaled to a diagonal of ones so that units do not matter.
-    A stack of matrices takes a stack of vectors.
+    A constant or repeated column of X makes A singular, and there are then many solutions.
+    `lstsq` gives the shortest.
     """
-    diagonal = A.diagonal(axis1=-2, axis2=-1)
-    scale = np.sqrt(np.where(diagonal > 0, diagonal, np.inf))[..., None]
-    A = A / scale / scale.mT
-    with suppress(np.linalg.LinAlgError):
-        inverse = np.linalg.inv(A)
-        if np.abs(inverse).max() < 1e4:  # the usual case: A is nowhere near singular
-            return lambda b: (inverse @ (b[..., None] / scale) / scale)[..., 0]
-    sizes, directions = np.linalg.eigh(A)
-    sizes[sizes <= FLAT * sizes[..., -1:]] = np.inf  # never move in a flat direction
-    directions /= scale
-    return lambda b: (directions @ (directions.mT @ b[..., None] / sizes[..., None]))[..., 0]
+    S = unit_scale(A)
+    v, *_ = lstsq(S[:, None] * A * S, (S * b.T).T, cond=FLAT, lapack_driver="gelsy")
+    return (S * v.T).T
+
+
+def unit_scale(A: Floats) -> Floats:
+    """Factors for A's rows and columns that make its diagonal 1, so that units do not matter."""
+    return 1 / np.sqrt(np.where(A.diagonal() > 0, A.diagonal(), np.inf))

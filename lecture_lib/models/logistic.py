@@ -1,4 +1,4 @@
-"""Logistic regression, fitted by Newton's method or by gradient ascent."""
+"""Logistic regression: climb the log-likelihood, by Newton's method or by gradient ascent."""
 
 import warnings
 from collections.abc import Iterator
@@ -9,12 +9,11 @@ import numpy as np
 from scipy.special import softmax
 
 from lecture_lib.inputs import Column, Floats, InputError, Table, check_choice, check_number
-from lecture_lib.models.likelihood import Likelihood, SoftmaxLikelihood, sigmoid
-from lecture_lib.models.linear import LinearClassifier, centred_with_ones, uncentre, with_ones
+from lecture_lib.models.likelihood import Likelihood, sigmoid
+from lecture_lib.models.linear import LinearClassifier, centre, uncentre, with_ones
+from lecture_lib.models.softmax import SoftmaxLikelihood
 
-MAX_HALVINGS = 30
 SETTLED = 1e-4  # a Newton step that moves the scores less than this is the last one needed
-
 SEPARABLE = (
     "The classes are separable, wholly or in part, so the likelihood has no maximum and the "
     "weights would grow for ever. They were stopped early, and the probabilities are too sure. "
@@ -25,12 +24,22 @@ UNFINISHED = (
     "prepare.ZScore(), or raise max_iterations. For gradient ascent, try another learning_rate."
 )
 
-
 Move = tuple[Likelihood, str, int]  # where a step leads, its kind, and how often it was halved
 
 
 class ConvergenceWarning(UserWarning):
-    """Fitting stopped short of a maximum. The model can still predict."""
+    """Logistic regression stopped short of a maximum. The model can still predict.
+
+    Either the classes are separable, wholly or in part, or the steps ran out. Gradient ascent names
+    only complete separation. With softmax, a very faint partial separation can go unreported.
+
+    Example:
+        >>> import warnings
+        >>> with warnings.catch_warnings(action="ignore", category=ll.ConvergenceWarning):
+        ...     model = ll.LogisticRegression().fit([[-3], [-1], [1], [3]], [0, 0, 1, 1])
+        >>> model.converged_
+        False
+    """
 
 
 class LogisticStep(NamedTuple):
@@ -43,13 +52,39 @@ class LogisticStep(NamedTuple):
 
 @dataclass(eq=False)
 class LogisticRegression(LinearClassifier):
-    """Maximises J − (l2/2)‖w‖², leaving the intercept unpenalised. K classes use softmax."""
+    """Reads σ(wᵀx) as a probability, and finds the w that maximises J − (λ/2)‖w‖².
 
-    solver: str = "newton"  # or "gradient"
-    learning_rate: float | None = None  # η, on the summed gradient; None takes one that is safe
+    J is the log-likelihood. K classes use softmax, with weights that sum to zero over the classes.
+    If the classes are separable or the steps run out, it gives a `ConvergenceWarning`.
+
+    Args:
+        solver: `"newton"` for Newton's method, or `"gradient"` for gradient ascent.
+        learning_rate: η of gradient ascent, on the gradient summed over the rows.
+            None takes one that cannot overshoot.
+        l2: λ, the strength of L2 regularisation: 1 / scikit-learn's `C`. The intercept goes free.
+        max_iterations: The most steps. None allows 100 of Newton's, or 5,000 gradient steps.
+        when_singular: If the Hessian has no inverse, `"minimum_norm"` takes the shortest of
+            Newton's steps. `"gradient"` takes a gradient step, to show how that crawls.
+
+    Attributes:
+        weights_: The intercept w₀ and then w₁ … w_d; a row a class if there are more than two.
+        converged_: Whether it reached the maximum.
+        n_iterations_: How many steps it took.
+
+    Example:
+        >>> X, y = ll.datasets.load("challenger")
+        >>> model = ll.LogisticRegression().fit(X[["temperature_f"]], y)
+        >>> model.weights_.round(2).tolist()
+        [15.04, -0.23]
+        >>> model.predict_proba([[70]]).round(2).tolist()
+        [[0.77, 0.23]]
+    """
+
+    solver: str = "newton"
+    learning_rate: float | None = None
     l2: float = 0.0
-    max_iterations: int | None = None  # None allows 100 of Newton's steps, or 5,000 gradient steps
-    when_singular: str = "minimum_norm"  # "gradient" gives up on Newton instead, and crawls
+    max_iterations: int | None = None
+    when_singular: str = "minimum_norm"
 
     def fit(self, X: Table, y: Column) -> Self:
         for _ in self.steps(X, y):
@@ -57,37 +92,47 @@ class LogisticRegression(LinearClassifier):
         return self
 
     def predict_proba(self, X: Table) -> Floats:
+        """(n, K): the probability of each of `classes_`."""
         z = self.decision_function(X)
-        return sigmoid(np.column_stack([-z, z])) if z.ndim == 1 else softmax(z, axis=1)
+        return np.column_stack([sigmoid(-z), sigmoid(z)]) if z.ndim == 1 else softmax(z, axis=1)
 
     def steps(self, X: Table, y: Column) -> Iterator[LogisticStep]:
-        """w = 0 and then each step. The model always holds the weights last yielded."""
-        here, means = self._start(X, y)
-        yield self._record(0, here, means, "start", 0)
+        """w = 0 and then each step, as `(iteration, w, J, kind, halvings)`.
+
+        The model holds the weights last yielded.
+        """
+        self._check_settings()
+        X, y = self._read_targets(X, y)
         newton = self.solver == "newton"
-        rate = None if newton else self.learning_rate or safe_learning_rate(here)
+        # Centring leaves Newton's path as it is. It would change the gradient's.
+        X, means = centre(X) if newton else (X, np.zeros(X.shape[1]))
+        here = at_zero(with_ones(X), y, self.l2)
+        eta = 0 if newton else self.learning_rate or safe_learning_rate(here)
+        self.weights_, self.n_iterations_, self.converged_ = here.w.T.copy(), 0, False
+        yield LogisticStep(0, self.weights_.copy(), here.J, "start", 0)
+
         for iteration in range(1, (self.max_iterations or (100 if newton else 5000)) + 1):
             before = here
-            if rate:
-                here, kind, halvings = gradient_move(here, rate)
-            elif self.when_singular == "gradient" and is_singular(here.hessian):
+            if not newton:
+                here, kind, halvings = gradient_move(here, eta)
+            elif self.when_singular == "gradient" and here.is_singular():
                 here, kind, halvings = gradient_move(here, safe_learning_rate(here))
             else:
                 here, kind, halvings = newton_move(here)
-            moved, full_step = movement(before, here), kind == "newton" and not halvings
-            self.converged_ = moved < SETTLED and (full_step or is_at_the_top(before))
-            yield self._record(iteration, here, means, kind, halvings)
+            self.weights_, self.n_iterations_ = uncentre(here.w, means).T, iteration
+            self.converged_ = has_converged(before, here)
+            yield LogisticStep(iteration, self.weights_.copy(), here.J, kind, halvings)
             if self.converged_:
                 return
             if kind == "newton" and not self.l2 and is_running_away(before, here):
-                return warnings.warn(SEPARABLE, ConvergenceWarning, stacklevel=3)
-            if full_step and moved < here.short_step:
-                here.solver = before.solver  # the curvature is much as it was
-        separable = not self.l2 and here.log_p_true.min() > np.log(0.5)  # every row is right
-        message = SEPARABLE if separable else UNFINISHED.format(iteration)
+                warnings.warn(SEPARABLE, ConvergenceWarning, stacklevel=3)
+                return
+
+        every_row_is_right = here.log_p_true.min() > np.log(0.5)
+        message = SEPARABLE if every_row_is_right and not self.l2 else UNFINISHED.format(iteration)
         warnings.warn(message, ConvergenceWarning, stacklevel=3)
 
-    def _start(self, X: Table, y: Column) -> tuple[Likelihood, Floats]:
+    def _check_settings(self) -> None:
         check_choice("solver", self.solver, ["newton", "gradient"])
         check_choice("when_singular", self.when_singular, ["minimum_norm", "gradient"])
         check_number("l2", self.l2, 0)
@@ -95,60 +140,51 @@ class LogisticRegression(LinearClassifier):
             check_number("learning_rate", self.learning_rate, 1e-30, 1e30)
         if self.max_iterations is not None:
             check_number("max_iterations", self.max_iterations, 1, whole=True)
-        X, codes = self._read_training(X, y)
-        self.converged_ = False
-        # Centring leaves Newton's path as it is. It would change the gradient's.
-        X, means = centred_with_ones(X) if self.solver == "newton" else (with_ones(X), 0 * X[0])
-        y, l2 = self._targets(codes), np.full(X.shape[1], float(self.l2))
-        l2[0] = 0
-        w = np.zeros((*y.shape[:-1], X.shape[1]))
-        return (Likelihood if y.ndim == 1 else SoftmaxLikelihood)(X, y, w, l2), means
 
-    def _record(
-        self, iteration: int, here: Likelihood, means: Floats, kind: str, halvings: int
-    ) -> LogisticStep:
-        self.weights_, self.n_iterations_ = uncentre(here.w, means), iteration
-        return LogisticStep(iteration, self.weights_.copy(), here.J, kind, halvings)
+
+def at_zero(X: Floats, y: Floats, l2: float) -> Likelihood:
+    """The start of the climb, w = 0."""
+    penalties = np.full(X.shape[1], float(l2))
+    penalties[0] = 0  # the intercept goes free
+    if y.ndim == 1:
+        return Likelihood(X, y, np.zeros(X.shape[1]), penalties)
+    return SoftmaxLikelihood(X, y, np.zeros((X.shape[1], y.shape[1])), penalties[:, None])
 
 
 def newton_move(here: Likelihood) -> Move:
     """Newton's step, halved until J rises; failing that, a step up the gradient."""
-    for halvings in range(MAX_HALVINGS):
+    for halvings in range(30):
         there = here.after(here.newton_step / 2**halvings)
         if there.J > here.J or (halvings == 0 and movement(here, there) < SETTLED):
             return there, "newton", halvings
     return gradient_move(here, safe_learning_rate(here))
 
 
-def gradient_move(here: Likelihood, learning_rate: float) -> Move:
-    """w ← w + η∇J."""
-    there = here.after(learning_rate * here.gradient)
+def gradient_move(here: Likelihood, eta: float) -> Move:
+    """w ← w + η∇J"""
+    there = here.after(eta * here.gradient)
     if np.abs(there.w).max() > 1e100:
         raise InputError("The weights grew without limit. Lower learning_rate.")
     return there, "gradient", 0
 
 
 def safe_learning_rate(here: Likelihood) -> float:
-    """One over a bound on the curvature of J, with which a gradient step cannot overshoot."""
-    spread = 1 / 4 if here.y.ndim == 1 else 1 / 2  # the most that D can stretch anything
-    return float(1 / (spread * np.linalg.norm(here.X, 2) ** 2 + here.l2.max()))
-
-
-def is_singular(matrix: Floats) -> bool:
-    return bool(np.linalg.matrix_rank(matrix, hermitian=True) < len(matrix))
+    """One over the most that J can curve, with which a gradient step cannot overshoot."""
+    largest_D = 1 / 4 if here.y.ndim == 1 else 1 / 2  # p(1 − p) ≤ ¼; softmax can reach twice that
+    return float(1 / (largest_D * np.linalg.norm(here.X, 2) ** 2 + here.l2.max()))
 
 
 def movement(before: Likelihood, after: Likelihood) -> float:
     """The largest change in a score, relative to its size. The columns' units do not affect it."""
-    change, size = after.z - before.z, np.abs(after.z)
-    size += 1  # in place, since K scores for every row make a large table
-    change /= size
-    return float(max(change.max(), -change.min()))
+    return float((np.abs(after.z - before.z) / (1 + np.abs(after.z))).max())
 
 
-def is_at_the_top(here: Likelihood) -> bool:
+def has_converged(before: Likelihood, after: Likelihood) -> bool:
     """A short step may only be a slow one, so Newton's, aimed at the top, must be short too."""
-    return movement(here, here.after(here.newton_step)) < SETTLED
+    return (
+        movement(before, after) < SETTLED
+        and movement(before, before.after(before.newton_step)) < SETTLED
+    )
 
 
 def is_running_away(before: Likelihood, after: Likelihood) -> bool:

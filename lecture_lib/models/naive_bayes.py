@@ -8,29 +8,48 @@ import pandas as pd
 
 from lecture_lib.inputs import Column, Floats, InputError, Ints, Table, as_rows, check_number
 from lecture_lib.models.base import Classifier
-from lecture_lib.models.gaussians import Gaussians
 
 
 @dataclass(eq=False)
 class NaiveBayes(Classifier):
-    """A Gaussian for each class and numeric column, and smoothed counts for the other columns.
+    """Multiplies each class's prior by one factor, P(xⱼ | c), for each feature.
 
-    A gap gives no factor, and neither does a category that the training rows did not have.
+    A numeric column gets a normal distribution for each class. Text, True/False and categorical
+    columns get smoothed counts. A missing value gives no factor, and neither does a constant
+    numeric column or a category that the training set did not have.
+
+    Each variance gains 10⁻⁹ of its column's, so that it is never 0. A class with only missing
+    values in a column takes the whole column's normal distribution, or equal proportions.
+    A row that rules out every class, by zero counts, gets the prior.
+
+    Args:
+        smoothing: s, which is added to every count of a category. 1 is Laplace smoothing.
+
+    Attributes:
+        prior_: P(c) for each of `classes_`.
+        gaussians_: Its `mean` and `variance` have a row a class, and a column a numeric feature.
+        shares_: For each categorical column, by position, P(value | c) with a row a value.
+
+    Example:
+        >>> X, y = ll.datasets.load("weather")
+        >>> model = ll.NaiveBayes(smoothing=0).fit(X, y)
+        >>> model.predict_proba([["sunny", "cool", "high", "true"]]).round(3).tolist()
+        [[0.795, 0.205]]
     """
 
-    smoothing: float = 1.0  # added to every count of a category
+    smoothing: float = 1.0
     needs_numbers = False
 
     def fit(self, X: Table, y: Column) -> Self:
         check_number("smoothing", self.smoothing, 0)
         X, y = self._read_training(X, y)
-        K, categories = len(self.classes_), self.columns_.categories
+        K = len(self.classes_)
         self.prior_ = np.bincount(y) / len(y)
         self.gaussians_ = Gaussians(self._numeric(X), y, K)
         self.shares_ = {
-            j: category_shares(X[:, j], y, len(values), K, self.smoothing)
-            for j, values in enumerate(categories)
-            if values is not None
+            j: category_shares(X[:, j], y, len(categories), K, self.smoothing)
+            for j, categories in enumerate(self.columns_.categories)
+            if categories is not None
         }
         return self
 
@@ -50,28 +69,60 @@ class NaiveBayes(Classifier):
         x = self._read(as_rows(row))
         if len(x) != 1:
             raise InputError(f"Give one row, as in X.iloc[0], not {len(x)}.")
-        each_alone = np.where(np.eye(x.size, dtype=bool), x, np.nan)  # gaps hide the others
+        each_alone = np.where(np.eye(x.size, dtype=bool), x, np.nan)  # row j has only feature j
         logs = np.vstack([np.log(self.prior_), self._log_likelihood(each_alone)])
         return pd.DataFrame(np.exp(logs), ["prior", *self.columns_.names], self.classes_)
 
     def _log_likelihood(self, X: Floats) -> Floats:
+        """(n, K): Σⱼ log P(xⱼ | c)."""
         total = self.gaussians_.log_density(self._numeric(X))
         for j, shares in self.shares_.items():
+            known = X[:, j] >= 0  # a missing value is NaN, and an unseen category is −1
             with np.errstate(divide="ignore"):  # log 0 = −∞ rules a class out
-                logs = np.log(np.vstack([shares, np.ones(len(self.classes_))]))
-            # A gap or an unseen category has code −1, and so takes that last row: log 1 = 0.
-            total += logs.take(np.fmax(X[:, j], -1).astype(int), axis=0)
-        return np.asfortranarray(total)  # stored by column: quicker to sum over a few classes
+                total[known] += np.log(shares)[X[known, j].astype(int)]
+        return total
 
     def _numeric(self, X: Floats) -> Floats:
-        numeric = [values is None for values in self.columns_.categories]
-        return X if all(numeric) else X[:, numeric]
+        return X[:, [categories is None for categories in self.columns_.categories]]
 
 
-def category_shares(x: Floats, y: Ints, V: int, K: int, smoothing: float) -> Floats:
+def category_shares(x: Floats, y: Ints, V: int, K: int, s: float) -> Floats:
     """(V, K): P(value | c) = (count + s) / (rows of c + s·V), for a column of V categories."""
     known = ~np.isnan(x)
-    cell = x[known].astype(int) * K + y[known]
-    counts = np.bincount(cell, minlength=V * K).reshape(V, K) + float(smoothing)
-    counts[:, counts.sum(axis=0) == 0] = 1  # a class with only gaps here favours no value
+    counts = np.full((V, K), float(s))
+    np.add.at(counts, (x[known].astype(int), y[known]), 1)  # each row adds 1 to its cell
+    counts[:, counts.sum(axis=0) == 0] = 1  # a class with only missing values favours none
     return counts / counts.sum(axis=0)
+
+
+class Gaussians:
+    """A normal distribution for each class and column: `mean` and `variance` are (K, d)."""
+
+    def __init__(self, X: Floats, y: Ints, K: int) -> None:
+        column_mean, column_variance = mean_and_variance(X)
+        self.mean, self.variance = np.empty((2, K, X.shape[1]))
+        for c in range(K):
+            mean, variance = mean_and_variance(X[y == c])
+            unknown = np.isnan(mean)  # the class has only missing values in this column
+            self.mean[c] = np.where(unknown, column_mean, mean)
+            self.variance[c] = np.where(unknown, column_variance, variance)
+        self.variance += 1e-9 * column_variance  # so that none is 0
+        self.varies = np.fmin.reduce(X) < np.fmax.reduce(X)  # fmin and fmax pass over NaN
+
+    def log_density(self, X: Floats) -> Floats:
+        """(n, K): Σⱼ −(xⱼ − μ)² / 2σ² − ln(σ√2π), over the values that are not missing."""
+        X = X[:, self.varies]  # a constant column says nothing about the class
+        by_class = [
+            np.nansum(-((X - mean) ** 2) / (2 * var) - np.log(2 * np.pi * var) / 2, axis=1)
+            for mean, var in zip(self.mean[:, self.varies], self.variance[:, self.varies])
+        ]
+        return np.transpose(by_class)
+
+
+def mean_and_variance(X: Floats) -> tuple[Floats, Floats]:
+    """Of each column's known values, or NaN if it has none."""
+    known = ~np.isnan(X)
+    n = known.sum(axis=0)
+    with np.errstate(invalid="ignore"):  # 0 / 0
+        mean = np.where(known, X, 0).sum(axis=0) / n
+        return mean, np.where(known, (X - mean) ** 2, 0).sum(axis=0) / n

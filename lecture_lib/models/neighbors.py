@@ -1,10 +1,11 @@
-"""k nearest neighbours: keep the training rows, and let the closest of them vote."""
+"""k nearest neighbours: keep the training set, and let the closest rows of it vote."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from lecture_lib.inputs import (
     Column,
@@ -17,49 +18,113 @@ from lecture_lib.inputs import (
     check_number,
 )
 from lecture_lib.models.base import Classifier
-from lecture_lib.models.neighbor_search import DISTANCES, Neighbors, search
 
+POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}  # the p of (Σ |aⱼ − bⱼ|ᵖ)^(1/p)
+DISTANCES = [*POWERS, "hamming"]
 WEIGHTS = ["uniform", "distance"]
+BLOCK = 500_000  # distances held at one time, however many queries there are
+
+Neighbors = tuple[Floats, Ints]  # (distances, rows), each (m, k), nearest first
+
+
+def distance_table(queries: Floats, X: Floats, distance: str) -> Floats:
+    """(m, n): how far each query is from each row of X."""
+    if distance == "hamming":  # SciPy's is a proportion of the features, and ours a count
+        return np.rint(cdist(queries, X, "hamming") * X.shape[1])
+    return cdist(queries, X, "minkowski", p=POWERS[distance])
+
+
+def nearest(table: Floats, k: int) -> Neighbors:
+    """For each query, take the nearest row and strike it out of the table, k times."""
+    np.minimum(table, 1e308, out=table)  # ∞ is kept for "struck out"
+    queries, distances, rows = np.arange(len(table)), [], []
+    for _ in range(k):
+        row = table.argmin(axis=1)  # of equals, the earliest
+        rows.append(row)
+        distances.append(table[queries, row])
+        table[queries, row] = np.inf
+    return np.transpose(distances), np.transpose(rows)
 
 
 @dataclass(eq=False)
 class KNearestNeighbors(Classifier):
     """The k training rows nearest to a query vote on its class.
 
-    Ties: of rows equally far away, the earlier in the training table is the nearer; of classes
-    with equal votes, the first in `classes_` wins.
+    Of rows equally far away (as computed in double precision), the earlier in the training set is
+    the nearer. Of classes with equal votes, the first in `classes_` wins. It holds about 500,000
+    distances at a time, however many queries there are.
+
+    Args:
+        k: How many neighbours vote. More than there are training rows is refused.
+        distance: `"euclidean"`, `"manhattan"`, `"chebyshev"` or `"hamming"`. Hamming counts the
+            features that differ, so it takes text, and a missing value differs from everything.
+        weights: `"uniform"` gives each neighbour one vote, and `"distance"` gives it 1/distance.
+            Exact matches then share the whole vote.
+
+    Example:
+        >>> X, y = [[1], [2], [4]], ["A", "B", "B"]
+        >>> ll.KNearestNeighbors(k=3).fit(X, y).predict([[0]]).tolist()
+        ['B']
+        >>> ll.KNearestNeighbors(k=3, weights="distance").fit(X, y).predict([[0]]).tolist()
+        ['A']
     """
 
     k: int = 5
-    distance: str = "euclidean"  # or "manhattan", "chebyshev", "hamming"
-    weights: str = "uniform"  # or "distance": a neighbour's vote counts 1/distance
+    distance: str = "euclidean"
+    weights: str = "uniform"
 
     @property
     def needs_numbers(self) -> bool:  # type: ignore[override]
-        """Hamming distance only asks what differs, so it takes text, and gaps (which differ)."""
         return self.distance != "hamming"
 
     def fit(self, X: Table, y: Column) -> Self:
         check_choice("distance", self.distance, DISTANCES)
         X, y = self._read_training(X, y)
         self.X_, self.y_ = X.copy(), y
+        self.squares_ = np.einsum("ij,ij->i", X, X)  # ‖x‖² of each row
         self._check_settings()
         return self
 
+    def predict_proba(self, X: Table) -> Floats:
+        """(m, K): each class's proportion of the vote."""
+        votes = np.vstack([self.votes(distances, rows) for distances, rows in self._search(X)])
+        return votes / votes.sum(axis=1, keepdims=True)
+
     def neighbors(self, X: Table) -> Neighbors:
-        """(distances, rows), each (m, k): the training rows nearest to each query, in order."""
+        """`(distances, rows)`, each (m, k): the training rows nearest to each query, in order."""
         distances, rows = zip(*self._search(X))
         return np.vstack(distances), np.vstack(rows)
 
-    def predict_proba(self, X: Table) -> Floats:
-        """(m, K): each class's share of the vote."""
-        votes = np.vstack([self.votes(*block) for block in self._search(X)])
-        return votes / votes.sum(axis=1, keepdims=True)
-
     def predict_each_k(self, X: Table) -> Labels:
         """(k, m): the predictions of 1, 2, … k neighbours, all from one search."""
-        winners = np.hstack([self.running_winners(*block) for block in self._search(X)])
-        return self.classes_[winners]
+        winners = [self.running_winners(distances, rows) for distances, rows in self._search(X)]
+        return self.classes_[np.hstack(winners)]
+
+    def _search(self, X: Table) -> Iterator[Neighbors]:
+        """The neighbours of one block of queries after another."""
+        queries = self._read(X)
+        self._check_settings()
+        size = max(1, BLOCK // len(self.X_))
+        for start in range(0, len(queries), size):
+            block = queries[start : start + size]
+            rows = self._worth_measuring(block)
+            distances, places = nearest(distance_table(block, self.X_[rows], self.distance), self.k)
+            yield distances, rows[places]
+
+    def _worth_measuring(self, queries: Floats) -> Ints:
+        """Every training row or, in a large table, those that may be near one of the queries.
+
+        ‖q − x‖² = ‖q‖² − 2q·x + ‖x‖², and one matrix product gives every q·x very quickly.
+        Rounding blurs the result, so it serves only to rule out rows that are clearly too far.
+        """
+        n, d = self.X_.shape
+        if self.distance != "euclidean" or n < 1000 or d < 10:
+            return np.arange(n)
+        with np.errstate(all="ignore"):  # an overflow rules nothing out
+            rough = -2 * queries @ self.X_.T + self.squares_  # ‖q‖² is the same for every x
+            blur = 1e-10 * (1 + self.squares_.max() + np.vecdot(queries, queries))
+            limit = np.partition(rough, self.k - 1)[:, self.k - 1] + blur
+        return np.flatnonzero(~(rough > limit[:, None]).all(axis=0))
 
     def vote_weights(self, distances: Floats) -> Floats:
         """1 for each neighbour, or 1/distance. Neighbours at distance 0 share the whole vote."""
@@ -83,11 +148,6 @@ class KNearestNeighbors(Classifier):
             votes[queries, label] += weight
             winners.append(votes.argmax(axis=1))
         return np.array(winners)
-
-    def _search(self, X: Table) -> Iterator[Neighbors]:
-        queries = self._read(X)
-        self._check_settings()
-        return search(self.X_, queries, self.k, self.distance)
 
     def _check_settings(self) -> None:
         check_choice("distance", self.distance, DISTANCES)

@@ -5,13 +5,25 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.linalg.blas import daxpy as add_to  # add_to(x, w) is w += x
-from scipy.linalg.blas import ddot as dot  # on one short row, both are far quicker than NumPy
 
 from lecture_lib.inputs import Column, Floats, Table, check_number
 from lecture_lib.models.linear import LinearClassifier, with_ones
 
-BLOCK = 256  # rows that are checked together, to skip past those with no mistake
+
+def correct_mistakes(
+    w: Floats, X: Floats, signs: Floats, eta: float, max_epochs: int
+) -> Iterator[tuple[int, int]]:
+    """Train w in place, and yield (epoch, row) after each update."""
+    rows = list(zip(X, signs.tolist()))  # each row x, with its label t = −1 or +1
+    for epoch in range(1, max_epochs + 1):
+        mistakes = 0
+        for i, (x, t) in enumerate(rows):
+            if t * w.dot(x) <= 0:  # a mistake
+                w += eta * t * x
+                mistakes += 1
+                yield epoch, i
+        if mistakes == 0:
+            return
 
 
 class PerceptronUpdate(NamedTuple):
@@ -21,56 +33,51 @@ class PerceptronUpdate(NamedTuple):
     unit: int = 0  # with K classes, whose perceptron this is
 
 
-def correct_mistakes(w: Floats, moves: Floats, max_epochs: int) -> Iterator[tuple[int, int]]:
-    """Train w in place, yielding (epoch, row) after each update. Row i of `moves` is η·tᵢ·xᵢ."""
-    rows = list(moves)
-    for epoch in range(1, max_epochs + 1):
-        converged = True
-        for start in range(0, len(rows), BLOCK):
-            if (moves[start : start + BLOCK] @ w).min() > 0:
-                continue  # a short cut: every row of this block is right
-            for i, move in enumerate(rows[start : start + BLOCK], start):
-                if dot(w, move) <= 0:  # t·wᵀx ≤ 0: a mistake
-                    add_to(move, w)  # w ← w + η·t·x
-                    converged = False
-                    yield epoch, i
-        if converged:
-            return
-
-
 @dataclass(eq=False)
 class Perceptron(LinearClassifier):
-    """Starts at w = 0 and visits the rows in order, until it makes no mistake in a whole epoch.
+    """Starts at w = 0, visits the rows in order, and on each mistake sets w ← w + η·t·x.
 
-    If no line separates the classes that never happens: it stops at `max_epochs`, wherever it
-    is, and `converged_` is False. K classes get K perceptrons, each one against the rest.
+    The label t is −1 or +1, and a score of 0 is a mistake. It stops after an epoch with no mistake.
+    If no line separates the classes that never happens: it stops at `max_epochs`, wherever it is,
+    and does not warn. K classes get K perceptrons, one-vs-rest. The weights equal those of
+    scikit-learn's `Perceptron(shuffle=False, tol=None)`. There are no probabilities.
+
+    Args:
+        learning_rate: η. It scales the weights, and leaves the boundary where it is.
+        max_epochs: The most passes through the training set.
+
+    Attributes:
+        weights_: The intercept w₀ and then w₁ … w_d; a row a class if there are more than two.
+        converged_: Whether the final weights make no mistake on the training set.
+        n_updates_: How many mistakes were corrected.
+
+    Example:
+        >>> X, t = [[1, 2], [3, -1], [-1, -2], [2, 1]], [1, -1, -1, 1]
+        >>> model = ll.Perceptron().fit(X, t)
+        >>> model.weights_.tolist(), model.n_updates_, model.converged_
+        ([1.0, 0.0, 4.0], 3, True)
     """
 
     learning_rate: float = 1.0
     max_epochs: int = 100
 
     def fit(self, X: Table, y: Column) -> Self:
-        for _, w, moves in self._units(X, y):
-            self.n_updates_ += sum(1 for _ in correct_mistakes(w, moves, self.max_epochs))
+        for _ in self.steps(X, y):
+            pass
         return self
 
     def steps(self, X: Table, y: Column) -> Iterator[PerceptronUpdate]:
-        """Each update in turn. The model always holds the weights last yielded."""
-        for unit, w, moves in self._units(X, y):
-            for epoch, row in correct_mistakes(w, moves, self.max_epochs):
-                self.n_updates_ += 1
-                yield PerceptronUpdate(epoch, row, w.copy(), unit)
-
-    def _units(self, X: Table, y: Column) -> Iterator[tuple[int, Floats, Floats]]:
-        """Hand out each perceptron's weights and moves to be trained, then see how it did."""
+        """Each update as `(epoch, row, w, unit)`. The model holds the weights last yielded."""
         check_number("learning_rate", self.learning_rate, 1e-12, 1e12)
         check_number("max_epochs", self.max_epochs, 1, whole=True)
-        X, codes = self._read_training(X, y)
-        X, signs = with_ones(X, order="C"), 2 * self._targets(codes) - 1
-        self.weights_ = np.zeros((*signs.shape[:-1], X.shape[1]))
-        self.n_updates_, self.converged_, all_right = 0, False, True
-        for unit, (w, t) in enumerate(zip(np.atleast_2d(self.weights_), np.atleast_2d(signs))):
-            moves = self.learning_rate * t[:, None] * X
-            yield unit, w, moves
-            all_right &= bool((moves @ w).min() > 0)
-        self.converged_ = all_right
+        X, y = self._read_targets(X, y)
+        X = with_ones(X)
+        T = np.atleast_2d(2 * y.T - 1)  # the labels as −1 and +1: a row for each perceptron
+        W = np.zeros((len(T), X.shape[1]))  # and a row of weights for each
+        self.weights_ = W[0] if y.ndim == 1 else W
+        self.n_updates_, self.converged_ = 0, False
+        for unit, (w, signs) in enumerate(zip(W, T)):
+            for epoch, row in correct_mistakes(w, X, signs, self.learning_rate, self.max_epochs):
+                self.n_updates_ += 1
+                yield PerceptronUpdate(epoch, row, w.copy(), unit)
+        self.converged_ = bool((T * (W @ X.T) > 0).all())

@@ -8,8 +8,7 @@ from matplotlib.axes import Axes
 
 from lecture_lib.inputs import Column, Floats, InputError, Table, read_features
 from lecture_lib.models.base import fresh_copy
-from lecture_lib.models.neighbor_search import POWERS, distance_table
-from lecture_lib.models.neighbors import KNearestNeighbors
+from lecture_lib.models.neighbors import POWERS, KNearestNeighbors, distance_table
 from lecture_lib.plots.plane import GRID, read_plane
 from lecture_lib.plots.style import GREY, INK, axes, colour, panels, plain, tint
 

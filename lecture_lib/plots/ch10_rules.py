@@ -11,9 +11,9 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lecture_lib.inputs import Column, InputError, Table, check_number, read_labels
-from lecture_lib.models.rules.associative import AssociativeClassifier
+from lecture_lib.models.associations.cba import AssociativeClassifier
+from lecture_lib.models.associations.entropy_cuts import entropy_cuts
 from lecture_lib.models.rules.conditions import Range
-from lecture_lib.models.rules.discretise import entropy_cuts
 from lecture_lib.models.rules.rule import Rule
 from lecture_lib.models.rules.rule_list import RuleList
 from lecture_lib.plots.plane import class_legend, draw_points, read_plane

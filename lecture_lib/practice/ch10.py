@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lecture_lib import datasets
-from lecture_lib.models.rules.apriori import mine_rules
+from lecture_lib.models.associations.apriori import mine_rules
 from lecture_lib.models.rules.conditions import above, at_most
 from lecture_lib.models.rules.rule import Rule
 from lecture_lib.models.rules.rule_list import ORDERINGS, RuleList

@@ -5,7 +5,7 @@ import pytest
 from lecture_lib import datasets, validation
 from lecture_lib.explore.ch10_rules import CONFIDENCES, rule_conflicts, rule_limits
 from lecture_lib.inputs import InputError
-from lecture_lib.models.rules.apriori import mine_rules
+from lecture_lib.models.associations.apriori import mine_rules
 from lecture_lib.models.rules.rule_list import RuleList
 
 X, Y = datasets.load("weather_numeric")

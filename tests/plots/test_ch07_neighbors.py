@@ -6,8 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import lecture_lib as ll
-from lecture_lib.models.neighbor_search import POWERS
-from lecture_lib.models.neighbors import KNearestNeighbors
+from lecture_lib.models.neighbors import POWERS, KNearestNeighbors
 from lecture_lib.plots.ch07_neighbors import unit_circle
 
 PLAIN = {

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from lecture_lib.models.associations.cba import AssociativeClassifier
 from lecture_lib.models.bagging import Bagging
 from lecture_lib.models.boosting import AdaBoost
 from lecture_lib.models.forest import RandomForest
@@ -11,7 +12,6 @@ from lecture_lib.models.logistic import LogisticRegression
 from lecture_lib.models.naive_bayes import NaiveBayes
 from lecture_lib.models.neighbors import KNearestNeighbors
 from lecture_lib.models.perceptron import Perceptron
-from lecture_lib.models.rules.associative import AssociativeClassifier
 from lecture_lib.models.trees.decision_tree import DecisionTree
 from lecture_lib.models.voting import Voting
 from lecture_lib.prepare import Chain, Polynomial, ZScore

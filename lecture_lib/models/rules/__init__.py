@@ -1,1 +1,1 @@
-"""IF-THEN rules: written by hand, or mined from a table."""
+"""IF-THEN rules, and classifiers that are lists of them."""

@@ -38,7 +38,7 @@ class Range:
         return over & under
 
     def describe(self, name: Any) -> str:
-        low, high = f"{self.low:.10g}", f"{self.high:.10g}"
+        low, high = (str(end).removesuffix(".0") for end in (self.low, self.high))
         if self.high == np.inf:
             return f"{name} {'≥' if self.includes_low else '>'} {low}"
         under = f"{name} {'≤' if self.includes_high else '<'} {high}"
@@ -82,32 +82,80 @@ Condition: TypeAlias = Range | Among
 
 
 def above(low: float) -> Range:
-    """x > low"""
+    """The condition x > low. `&` combines two ranges.
+
+    Args:
+        low: The lower end, which is left out.
+
+    Example:
+        >>> ll.above(10) & ll.at_most(20)
+        10 < x ≤ 20
+    """
     return Range(low=low)
 
 
 def at_least(low: float) -> Range:
-    """x ≥ low"""
+    """The condition x ≥ low. `&` combines two ranges.
+
+    Args:
+        low: The lower end, which is included.
+
+    Example:
+        >>> ll.Rule({"age": ll.at_least(18)}, then="adult")
+        IF age ≥ 18 THEN adult
+    """
     return Range(low=low, includes_low=True)
 
 
 def below(high: float) -> Range:
-    """x < high"""
+    """The condition x < high. `&` combines two ranges.
+
+    Args:
+        high: The upper end, which is left out.
+
+    Example:
+        >>> ll.Rule({"age": ll.below(18)}, then="child")
+        IF age < 18 THEN child
+    """
     return Range(high=high, includes_high=False)
 
 
 def at_most(high: float) -> Range:
-    """x ≤ high"""
+    """The condition x ≤ high. `&` combines two ranges.
+
+    Args:
+        high: The upper end, which is included.
+
+    Example:
+        >>> ll.Rule({"age": ll.at_most(17)}, then="child")
+        IF age ≤ 17 THEN child
+    """
     return Range(high=high)
 
 
 def between(low: float, high: float) -> Range:
-    """low ≤ x ≤ high. For other ends, combine two: `above(low) & at_most(high)`."""
+    """The condition low ≤ x ≤ high. For other ends, combine two: `above(low) & at_most(high)`.
+
+    Args:
+        low, high: The ends, which are both included.
+
+    Example:
+        >>> ll.Rule({"age": ll.between(13, 19)}, then="teenager")
+        IF 13 ≤ age ≤ 19 THEN teenager
+    """
     return Range(low, high, includes_low=True)
 
 
 def one_of(*values: Any) -> Among:
-    """x is any of these categories, given one by one or as a list."""
+    """The condition that x is any of these categories. `&` combines it with another such.
+
+    Args:
+        values: The categories, one by one or as a list.
+
+    Example:
+        >>> ll.Rule({"outlook": ll.one_of("sunny", "overcast")}, then="dry")
+        IF outlook in {overcast, sunny} THEN dry
+    """
     if len(values) == 1 and pd.api.types.is_list_like(values[0]):
         values = tuple(values[0])
     for value in values:
@@ -120,7 +168,15 @@ def one_of(*values: Any) -> Among:
 
 
 def none_of(*values: Any) -> Among:
-    """x is any category but these."""
+    """The condition that x is any category but these. A missing value does not meet it.
+
+    Args:
+        values: The categories, one by one or as a list.
+
+    Example:
+        >>> ll.none_of("sunny") & ll.none_of("rainy")
+        x not in {rainy, sunny}
+    """
     return Among(one_of(*values).values, negated=True)
 
 

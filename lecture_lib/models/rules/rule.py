@@ -8,8 +8,13 @@ import numpy as np
 import pandas as pd
 
 from lecture_lib.inputs import Bools, Column, InputError, Table, read_labels
+from lecture_lib.models.rules.coded_table import (
+    CodedTable,
+    read_rows,
+    require_same_kind,
+    warn_if_misspelt,
+)
 from lecture_lib.models.rules.conditions import as_condition
-from lecture_lib.models.rules.rows import Rows, read_rows, require_same_kind, warn_if_misspelt
 
 
 class Counts(NamedTuple):
@@ -39,11 +44,31 @@ class Counts(NamedTuple):
 
 @dataclass(repr=False, slots=True)
 class Rule:
-    """IF every condition holds THEN the class: `Rule({"age": above(30)}, then="no")`."""
+    """IF every condition holds THEN the class.
 
-    conditions: Mapping[Any, Any]  # a column → a value, a list of values, or a condition
+    A missing value meets no condition. An array's columns are called x1, x2, …. An unknown column
+    is an error, and so is a value of the wrong type (text, number or True/False). A category that
+    looks misspelt warns in `coverage` and `accuracy`, and in a `RuleList`'s `report` and `fit`;
+    in `predict`, only wrong capitals do.
+
+    Args:
+        conditions: Maps each column to a value, a list of values, or a condition such as
+            `above(30)`. They are joined by AND.
+        then: The class that it predicts.
+        counts: For a mined rule, what `count` gives on the table that it was mined from.
+
+    Example:
+        >>> X, y = ll.datasets.load("weather_numeric")
+        >>> rule = ll.Rule({"outlook": "sunny", "humidity": ll.above(80)}, then="no")
+        >>> rule
+        IF outlook = sunny AND humidity > 80 THEN no
+        >>> rule.count(X, y)
+        Counts(correct=3, covered=3, n=14)
+    """
+
+    conditions: Mapping[Any, Any]
     then: Any
-    counts: Counts | None = field(default=None, compare=False)  # on the rows it was mined from
+    counts: Counts | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if self.counts is not None:
@@ -64,14 +89,14 @@ class Rule:
 
     def covers(self, X: Table) -> Bools:
         """Which rows meet every condition."""
-        rows = X if isinstance(X, Rows) else read_rows(X, self.conditions)
+        rows = X if isinstance(X, CodedTable) else read_rows(X, self.conditions)
         covered = np.ones(rows.n, bool)
         for name, condition in self.conditions.items():
             covered &= rows.meeting(name, condition)
         return covered
 
     def coverage(self, X: Table) -> float:
-        """covered / |D|"""
+        """covered / |D|: the proportion of the rows that meet every condition."""
         return float(self.covers(self._read(X)).mean())
 
     def accuracy(self, X: Table, y: Column) -> float:
@@ -79,17 +104,21 @@ class Rule:
         return self.count(X, y).accuracy
 
     def count(self, X: Table, y: Column) -> Counts:
-        """How many rows the rule covers, and how many of those have its class."""
-        covered = self.covers(self._read(X))
-        codes, classes = read_labels(y, len(covered))
+        """How many rows the rule covers, and how many of those have its class.
+
+        It has `correct`, `covered`, `n`, `coverage`, `accuracy`, `support` and `confidence`.
+        """
+        rows = self._read(X)
+        covered = self.covers(rows)
+        codes, classes = read_labels(y, rows.given)
         require_same_kind(self.then, classes, f"The class {self.then!r}", "y")
         warn_if_misspelt(self.then, classes, "y", likeness=0.7)
         correct = covered & (classes == self.then)[codes]
         return Counts(int(correct.sum()), int(covered.sum()), len(covered))
 
-    def _read(self, X: Table) -> Rows:
+    def _read(self, X: Table) -> CodedTable:
         """Rows on which to judge the rule, with a warning if a category looks misspelt."""
-        rows = X if isinstance(X, Rows) else read_rows(X, self.conditions)
+        rows = X if isinstance(X, CodedTable) else read_rows(X, self.conditions)
         if self.counts is None:  # a mined rule took its spelling from a table
             for name, condition in self.conditions.items():
                 rows.check_spelling(name, condition, likeness=0.7)

@@ -18,7 +18,7 @@ from lecture_lib.inputs import (
     read_labels,
 )
 from lecture_lib.models.base import Classifier
-from lecture_lib.models.rules.rows import Rows, read_rows, require_same_kind
+from lecture_lib.models.rules.coded_table import CodedTable, read_rows, require_same_kind
 from lecture_lib.models.rules.rule import Rule
 
 ORDERINGS = ("size", "class", "rule")
@@ -41,11 +41,29 @@ class Explanation:
 
 @dataclass(eq=False, repr=False)
 class RuleList(Classifier):
-    """Predicts without fitting. Of the rules that fire for a row, the winner is
+    """A classifier made of rules. It predicts without fitting, and gives no probabilities.
 
-    "size":  the one with the most conditions;
-    "class": one whose class comes first in `class_order`;
-    "rule":  the first in the list, which also settles ties under the other two.
+    `fit` only checks the rules, and learns the default and the class order if they were not given.
+    It has `len`, indexing and iteration, as a list does.
+
+    Args:
+        rules: A list of `Rule`s.
+        ordering: Which of the rules that fire for a row wins. `"size"`: the one with the most
+            conditions. `"class"`: one whose class comes first in `class_order`. `"rule"`: the
+            first in the list, which also settles ties under the other two.
+        default: The class of a row for which no rule fires. Without one, given or fitted, such a
+            row is an error.
+        class_order: The classes, most important first. Without one, given or fitted, they rank by
+            their first mention in the rules.
+
+    Example:
+        >>> windy = ll.Rule({"windy": "true"}, then="no")
+        >>> mild = ll.Rule({"windy": "true", "temperature": "mild"}, then="yes")
+        >>> ll.RuleList([windy, mild]).explain({"windy": "true", "temperature": "mild"})
+        R1 fires: IF windy = true THEN no
+        R2 fires: IF windy = true AND temperature = mild THEN yes
+        R2 wins: it has the most conditions (2).
+        Prediction: yes
     """
 
     rules: Sequence[Rule]
@@ -63,7 +81,7 @@ class RuleList(Classifier):
         """
         self._check_settings()
         rows = self._rows(X)
-        codes, classes = read_labels(y, rows.n)
+        codes, classes = read_labels(y, rows.given)
         self.report(rows, y)  # refuses a rule that cannot match this table
         if self.default is not None:
             require_same_kind(self.default, classes, f"The default {self.default!r}", "y")
@@ -162,8 +180,8 @@ class RuleList(Classifier):
     def _default(self) -> Any:
         return getattr(self, "default_", None) if self.default is None else self.default
 
-    def _rows(self, X: Table) -> Rows:
-        if isinstance(X, Rows):
+    def _rows(self, X: Table) -> CodedTable:
+        if isinstance(X, CodedTable):
             return X
         return read_rows(X, (name for rule in self.rules for name in rule.conditions))
 

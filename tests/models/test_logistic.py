@@ -11,8 +11,9 @@ from sklearn import linear_model
 
 import lecture_lib as ll
 from lecture_lib.inputs import InputError
-from lecture_lib.models.likelihood import Likelihood, SoftmaxLikelihood
+from lecture_lib.models.likelihood import Likelihood
 from lecture_lib.models.logistic import ConvergenceWarning
+from lecture_lib.models.softmax import SoftmaxLikelihood
 from tests.support import REFERENCE, passes_sklearn_checks
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -73,21 +74,17 @@ def test_derivatives_match_finite_differences(classes):
     if classes == 2:
         here = Likelihood(X, y, rng.normal(size=3), l2)
     else:
-        here = SoftmaxLikelihood(X, np.eye(classes)[y].T, rng.normal(size=(classes, 3)), l2)
+        here = SoftmaxLikelihood(X, np.eye(classes)[y], rng.normal(size=(3, classes)), l2[:, None])
     for j, nudge in enumerate(1e-5 * np.eye(here.w.size).reshape(-1, *here.w.shape)):
         up, down = here.after(nudge), here.after(-nudge)
         assert_allclose(here.gradient.flat[j], (up.J - down.J) / 2e-5, atol=1e-6)
-        assert_allclose(here.hessian[j], (up.gradient - down.gradient).ravel() / 2e-5, atol=1e-6)
+        bend = here.hessian[j] if classes == 2 else -here.curvature_times(nudge / 1e-5)
+        assert_allclose(bend, (up.gradient - down.gradient) / 2e-5, atol=1e-6)
 
 
-def test_every_step_is_the_textbook_newton_step_though_the_last_builds_no_hessian(monkeypatch):
+def test_every_step_is_the_textbook_newton_step():
     X, y = reference_table(REFERENCE["logistic"]["fits"]["titanic"])
-    built, curvature = [], Likelihood.curvature
-    monkeypatch.setattr(
-        Likelihood, "curvature", lambda *given: built.append(1) or curvature(*given)
-    )
     _, *steps = ll.LogisticRegression().steps(X, y)
-    assert len(built) == len(steps) - 1
     X, y, w = np.c_[np.ones(len(X)), X], (y == y.max()).to_numpy(), np.zeros(X.shape[1] + 1)
     for step in steps:
         p = 1 / (1 + np.exp(-X @ w))

@@ -12,8 +12,9 @@ from sklearn.model_selection import cross_val_score
 
 from lecture_lib import datasets, validation
 from lecture_lib.inputs import InputError
-from lecture_lib.models.rules.apriori import mine_rules
-from lecture_lib.models.rules.associative import AssociativeClassifier
+from lecture_lib.models.associations.apriori import mine_rules
+from lecture_lib.models.associations.cba import AssociativeClassifier
+from lecture_lib.models.associations.entropy_cuts import entropy_cuts
 from lecture_lib.models.rules.conditions import (
     above,
     at_least,
@@ -23,7 +24,6 @@ from lecture_lib.models.rules.conditions import (
     none_of,
     one_of,
 )
-from lecture_lib.models.rules.discretise import entropy_cuts
 from lecture_lib.models.rules.rule import Rule
 from lecture_lib.models.rules.rule_list import RuleList
 from tests.support import REFERENCE, passes_sklearn_checks

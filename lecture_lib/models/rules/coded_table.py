@@ -13,11 +13,12 @@ from lecture_lib.inputs import Bools, Columns, Floats, InputError, Table, as_row
 from lecture_lib.models.rules.conditions import Among, Condition, Range
 
 
-class Rows:
+class CodedTable:
     """Coded rows, as from `read_features`. Each condition is tested once and remembered."""
 
-    def __init__(self, values: Floats, columns: Columns) -> None:
+    def __init__(self, values: Floats, columns: Columns, given: Table = None) -> None:
         self.n = len(values)
+        self.given = values if given is None else given  # with its index, to compare with y's
         self.columns = dict(zip(columns.names, zip(values.T, columns.categories)))
         self.tested: dict[tuple[Any, Condition], Bools] = {}
 
@@ -52,7 +53,7 @@ class Rows:
                 warn_if_misspelt(value, categories, name, likeness)
 
 
-def read_rows(X: Table, needed: Iterable[Any]) -> Rows:
+def read_rows(X: Table, needed: Iterable[Any]) -> CodedTable:
     """The columns that some rules need. The others may hold anything."""
     X = as_rows(X)
     if not isinstance(X, pd.DataFrame):
@@ -64,8 +65,8 @@ def read_rows(X: Table, needed: Iterable[Any]) -> Rows:
             cure = f"Did you mean {near!r}?" if near else f"Its columns are {X.columns.tolist()}."
             raise InputError(f"A rule asks about the column {name!r}, which X lacks. {cure}")
     if not names:
-        return Rows(np.empty((len(X), 0)), Columns([], [], named=True))
-    return Rows(*read_features(X[names]))
+        return CodedTable(np.empty((len(X), 0)), Columns([], [], named=True), X)
+    return CodedTable(*read_features(X[names]), X)
 
 
 def require_same_kind(value: Any, held: Any, asker: str, column: Any) -> None:

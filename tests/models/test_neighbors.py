@@ -10,8 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import lecture_lib as ll
 from lecture_lib.inputs import InputError
-from lecture_lib.models.neighbor_search import DISTANCES, POWERS
-from lecture_lib.models.neighbors import WEIGHTS, KNearestNeighbors
+from lecture_lib.models.neighbors import DISTANCES, POWERS, WEIGHTS, KNearestNeighbors
 from tests.support import passes_sklearn_checks
 
 PLAIN = {
@@ -32,8 +31,8 @@ AWKWARD = {
     "outliers": lambda X: X * np.where(np.arange(len(X)) % 37, 1, 1e25)[:, None],
     "tiny": lambda X: X * 1e-60,
 }
-# Rows, features, queries and k that lead to each search: sorting, table, products and tree.
-SIZES = [(40, 3, 20, 9), (300, 4, 6, 5), (700, 12, 30, 7), (5100, 2, 101, 4)]
+# Rows, features, queries and k: every row a neighbour; far rows ruled out first; several blocks.
+SIZES = [(40, 3, 20, 40), (1100, 12, 30, 7), (5100, 2, 101, 4)]
 
 
 def test_sklearn_checks():
@@ -44,7 +43,7 @@ def test_sklearn_checks():
 
 @pytest.mark.parametrize("kind", AWKWARD)
 @pytest.mark.parametrize("distance", DISTANCES)
-def test_every_search_equals_a_stable_sort_of_exact_distances(distance, kind):
+def test_the_search_equals_a_stable_sort_of_exact_distances(distance, kind):
     rng = np.random.default_rng(0)
     for n, d, m, k in SIZES:
         X, queries = np.split(AWKWARD[kind](rng.normal(size=(n + m, d))), [n])

@@ -1,0 +1,1 @@
+"""Mining rules from a table, and classifying with them."""

@@ -1,0 +1,67 @@
+"""The hill that logistic regression climbs when there are K classes."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
+from scipy.special import softmax
+
+from lecture_lib.inputs import Floats
+from lecture_lib.models.likelihood import Likelihood
+from lecture_lib.models.linear import FLAT, unit_scale
+
+
+class SoftmaxLikelihood(Likelihood):
+    """Now w, y, z and p have a column for each class, and l2 is one column.
+
+    J and its gradient keep their formulas. Adding one vector to every class's weights changes no
+    probability, so the weights are kept summing to zero over the classes.
+    """
+
+    @cached_property
+    def p(self) -> Floats:
+        return softmax(self.z, axis=1)
+
+    @cached_property
+    def log_p_true(self) -> Floats:
+        with np.errstate(divide="ignore"):  # a wild step may leave a label no probability at all
+            return np.log(self.p[self.y == 1])
+
+    def curvature_times(self, s: Floats) -> Floats:
+        """−H s: how much a small step s would lower the gradient."""
+        dz = self.X @ s
+        dp = self.p * (dz - np.vecdot(self.p, dz)[:, None])  # the derivative of softmax
+        return self.X.T @ dp + self.l2 * s
+
+    @cached_property
+    def newton_step(self) -> Floats:
+        """The s for which −H s = ∇J.
+
+        H has (K(d + 1))² entries, too many to write out. Conjugate gradients, `cg`, needs only its
+        products with vectors. It is quickest on a round hill, so we solve for u, where s = R u and
+        R stretches the hill until that of an average class is round.
+        """
+        D = (self.p * (1 - self.p)).mean(axis=1)
+        R = rounding_matrix(self.X.T * D @ self.X + np.diagflat(self.l2))
+
+        def step(u: Floats) -> Floats:
+            s = R @ u.reshape(-1, self.w.shape[1])
+            return s - s.mean(axis=1, keepdims=True)
+
+        b = (R.T @ (self.gradient - self.gradient.mean(axis=1, keepdims=True))).ravel()
+        A = LinearOperator(
+            (b.size, b.size), lambda u: R.T @ self.curvature_times(step(u)), dtype=float
+        )
+        u, _ = cg(A, b)
+        return step(u)
+
+    def is_singular(self) -> bool:
+        return True  # raising every class's intercept alike changes nothing
+
+
+def rounding_matrix(A: Floats) -> Floats:
+    """An R for which RᵀAR = I. It leaves out the directions in which A is flat."""
+    S = unit_scale(A)
+    curvatures, directions = np.linalg.eigh(S[:, None] * A * S)
+    curved = curvatures > FLAT * curvatures.max()
+    return S[:, None] * directions[:, curved] / np.sqrt(curvatures[curved])
