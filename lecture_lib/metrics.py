@@ -20,7 +20,20 @@ from lecture_lib.inputs import (
 
 @dataclass(frozen=True)
 class BinaryCounts:
-    """The four cells of a two-class confusion matrix. A rate of no rows at all is NaN."""
+    """The four cells of a two-class confusion matrix, and the rates made from them.
+
+    A rate of no rows at all, such as precision when nothing is called positive, is NaN.
+
+    Args:
+        tp: True positives: positive rows that were called positive.
+        fp: False positives: negative rows that were called positive.
+        fn: False negatives: positive rows that were called negative.
+        tn: True negatives: negative rows that were called negative.
+
+    Example:
+        >>> ll.metrics.BinaryCounts(tp=3, fp=2, fn=1, tn=2).precision
+        0.6
+    """
 
     tp: int
     fp: int
@@ -65,7 +78,21 @@ def _share(part: int, whole: int) -> float:
 
 
 def binary_counts(y_true: Column, y_pred: Column, positive: Any) -> BinaryCounts:
-    """TP, FP, FN and TN, with every class but `positive` counted as negative."""
+    """TP, FP, FN and TN as `BinaryCounts`, with every class but `positive` counted as negative.
+
+    Scores are refused as predictions, and so is text against numbers.
+
+    Args:
+        y_true: The true labels.
+        y_pred: The predicted labels.
+        positive: The class to be found. It may be absent only if a single class occurs.
+
+    Example:
+        >>> truth, said = list("++++----"), list("+++-++--")
+        >>> counts = ll.metrics.binary_counts(truth, said, positive="+")
+        >>> counts, counts.recall
+        (BinaryCounts(tp=3, fp=2, fn=1, tn=2), 0.75)
+    """
     truth, predicted, classes = _read_predictions(y_true, y_pred)
     is_positive = _mark(positive, classes)
     actual, called = is_positive[truth], is_positive[predicted]
@@ -80,7 +107,22 @@ def binary_counts(y_true: Column, y_pred: Column, positive: Any) -> BinaryCounts
 def confusion_matrix(y_true: Column, y_pred: Column, labels: Any = None) -> pd.DataFrame:
     """How often each true class (a row) was predicted as each class (a column).
 
-    `labels` gives the order, and may name classes that do not occur. It cannot drop any.
+    Args:
+        y_true: The true labels.
+        y_pred: The predicted labels.
+        labels: The order of the classes; by default, sorted. It may add classes that do not occur,
+            but cannot drop any.
+
+    Returns:
+        A DataFrame of counts, `truth` by `predicted`.
+
+    Example:
+        >>> truth, said = list("++++----"), list("+++-++--")
+        >>> ll.metrics.confusion_matrix(truth, said)
+        predicted  +  -
+        truth
+        +          3  1
+        -          2  2
     """
     truth, predicted, classes = _read_predictions(y_true, y_pred, labels)
     K = len(classes)
@@ -90,7 +132,25 @@ def confusion_matrix(y_true: Column, y_pred: Column, labels: Any = None) -> pd.D
 
 
 def class_report(y_true: Column, y_pred: Column) -> pd.DataFrame:
-    """Precision, recall and F1 with each class in turn as the positive one."""
+    """Precision, recall and F1 with each class in turn as the positive one.
+
+    A rate of no rows is NaN. The mean of a column is its macro average.
+
+    Args:
+        y_true: The true labels.
+        y_pred: The predicted labels.
+
+    Returns:
+        A DataFrame by class: `rows`, `precision`, `recall`, `f1`.
+
+    Example:
+        >>> truth, said = list("++++----"), list("+++-++--")
+        >>> ll.metrics.class_report(truth, said).round(2)
+               rows  precision  recall    f1
+        class
+        +         4       0.60    0.75  0.67
+        -         4       0.67    0.50  0.57
+    """
     matrix = confusion_matrix(y_true, y_pred)
     tp, actual, called = np.diag(matrix), matrix.sum(axis=1), matrix.sum(axis=0)
     rates = {"precision": tp / called, "recall": tp / actual, "f1": 2 * tp / (actual + called)}
@@ -98,7 +158,20 @@ def class_report(y_true: Column, y_pred: Column) -> pd.DataFrame:
 
 
 def threshold_counts(y_true: Column, scores: Column, positive: Any) -> tuple[Ints, Ints, Floats]:
-    """(tp, fp, thresholds): the rows with score ≥ threshold, at each score from the top."""
+    """(tp, fp, thresholds): the rows with score ≥ threshold, at each score from the top.
+
+    Each distinct score is one threshold, so rows with equal scores enter together.
+
+    Args:
+        y_true: The true labels.
+        scores: One finite number a row, higher for rows that look more positive.
+        positive: The class to be found. All others are negative.
+
+    Example:
+        >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.6, 0.1]
+        >>> ll.metrics.threshold_counts(truth, scores, positive=1)
+        (array([1, 1, 2, 2]), array([0, 1, 1, 2]), array([0.9, 0.8, 0.6, 0.1]))
+    """
     is_positive, scores = _read_scores(y_true, scores, positive)
     thresholds, rows = np.unique(scores, return_counts=True)  # the rows at each distinct score
     # Find each positive row's score among the thresholds. Sorting first only makes that quicker.
@@ -109,7 +182,21 @@ def threshold_counts(y_true: Column, scores: Column, positive: Any) -> tuple[Int
 
 
 def roc_curve(y_true: Column, scores: Column, positive: Any) -> tuple[Floats, Floats, Floats]:
-    """(fpr, tpr, thresholds), from (0, 0) at an infinite threshold to (1, 1)."""
+    """(fpr, tpr, thresholds), from (0, 0) at an infinite threshold to (1, 1).
+
+    Positive and negative rows must both occur. Tied scores make a diagonal step.
+
+    Args:
+        y_true: The true labels.
+        scores: One finite number a row, higher for rows that look more positive.
+        positive: The class to be found. All others are negative.
+
+    Example:
+        >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.6, 0.1]
+        >>> fpr, tpr, thresholds = ll.metrics.roc_curve(truth, scores, positive=1)
+        >>> fpr.tolist(), tpr.tolist()
+        ([0.0, 0.0, 0.5, 0.5, 1.0], [0.0, 0.5, 0.5, 1.0, 1.0])
+    """
     tp, fp, thresholds = threshold_counts(y_true, scores, positive)
     if fp[-1] == 0:
         raise InputError(f"Every row is {positive!r}. An ROC curve needs negative rows too.")
@@ -117,7 +204,20 @@ def roc_curve(y_true: Column, scores: Column, positive: Any) -> tuple[Floats, Fl
 
 
 def roc_auc(y_true: Column, scores: Column, positive: Any) -> float:
-    """The area under the ROC curve: P(a positive outscores a negative), with ties as half."""
+    """The area under the ROC curve: P(a positive outscores a negative), with ties as half.
+
+    Guessing gives 0.5, and a perfect order 1. Positive and negative rows must both occur.
+
+    Args:
+        y_true: The true labels.
+        scores: One finite number a row, higher for rows that look more positive.
+        positive: The class to be found. All others are negative.
+
+    Example:
+        >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.6, 0.1]
+        >>> ll.metrics.roc_auc(truth, scores, positive=1)
+        0.75
+    """
     fpr, tpr, _ = roc_curve(y_true, scores, positive)
     return float(np.trapezoid(tpr, fpr))
 
@@ -125,13 +225,40 @@ def roc_auc(y_true: Column, scores: Column, positive: Any) -> float:
 def precision_recall_curve(
     y_true: Column, scores: Column, positive: Any
 ) -> tuple[Floats, Floats, Floats]:
-    """(precision, recall, thresholds), from the highest score to the lowest."""
+    """(precision, recall, thresholds), from the highest score to the lowest.
+
+    Unlike scikit-learn's, it adds no end point at a recall of 0.
+
+    Args:
+        y_true: The true labels.
+        scores: One finite number a row, higher for rows that look more positive.
+        positive: The class to be found. All others are negative.
+
+    Example:
+        >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.6, 0.1]
+        >>> precision, recall, _ = ll.metrics.precision_recall_curve(truth, scores, positive=1)
+        >>> precision.round(2).tolist(), recall.tolist()
+        ([1.0, 0.5, 0.67, 0.5], [0.5, 0.5, 1.0, 1.0])
+    """
     tp, fp, thresholds = threshold_counts(y_true, scores, positive)
     return tp / (tp + fp), tp / tp[-1], thresholds
 
 
 def average_precision(y_true: Column, scores: Column, positive: Any) -> float:
-    """The area under the precision-recall steps: Σ precision × the recall gained there."""
+    """The area under the precision-recall steps: Σ precision × the recall gained there.
+
+    Guessing gives about the proportion of positive rows.
+
+    Args:
+        y_true: The true labels.
+        scores: One finite number a row, higher for rows that look more positive.
+        positive: The class to be found. All others are negative.
+
+    Example:
+        >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.6, 0.1]
+        >>> round(ll.metrics.average_precision(truth, scores, positive=1), 3)
+        0.833
+    """
     precision, recall, _ = precision_recall_curve(y_true, scores, positive)
     return float(np.sum(precision * np.diff(recall, prepend=0)))
 

@@ -27,9 +27,19 @@ from lecture_lib.progress_bar import progress
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Folds(Sequence[tuple[Ints, Ints]]):
-    """A list of (train, test) pairs of row positions. Each trains on all that it does not test.
+    """A read-only sequence of (train, test) pairs of row positions.
 
-    Only the test rows are kept: leave-one-out's training rows would take n² numbers.
+    scikit-learn takes it as `cv=`. Each pair trains on all that it does not test. Only the test
+    rows are kept: leave-one-out's training rows would take n² numbers.
+
+    Args:
+        n_rows: The number of rows in the table.
+        tests: Each fold's test rows.
+
+    Example:
+        >>> train, test = ll.validation.k_fold(list("AABB"), k=2, shuffle=False)[0]
+        >>> train.tolist(), test.tolist()
+        ([1, 3], [0, 2])
     """
 
     n_rows: int
@@ -50,7 +60,22 @@ class Folds(Sequence[tuple[Ints, Ints]]):
 def split(
     X: Table, y: Column, test_size: float = 0.3, stratify: bool = True, random_state: int = 0
 ) -> tuple[Table, Table, Column, Column]:
-    """X_train, X_test, y_train, y_test: the rows of one `holdout`."""
+    """X_train, X_test, y_train, y_test: the rows of one `holdout`.
+
+    Rows are taken by position, and keep their original order and types.
+
+    Args:
+        X, y: The table and its labels.
+        test_size: The proportion of the rows that is tested.
+        stratify: Whether each part gets the same proportion of each class.
+        random_state: The seed of the shuffle.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> X_train, X_test, y_train, y_test = ll.validation.split(X, y, test_size=0.2)
+        >>> len(X_train), y_test.value_counts().tolist()
+        (120, [10, 10, 10])
+    """
     _require_a_label_a_row(X, y)
     [(train, test)] = holdout(y, test_size, stratify, random_state=random_state)
     return take_rows(X, train), take_rows(X, test), take_rows(y, train), take_rows(y, test)
@@ -63,7 +88,20 @@ def holdout(
     shuffle: bool = True,
     random_state: Any = 0,
 ) -> Folds:
-    """One (train, test) pair, which tests the share `test_size` of the rows."""
+    """`Folds` of one (train, test) pair, which tests a proportion of the rows.
+
+    Args:
+        y: The labels.
+        test_size: The proportion of the rows that is tested.
+        stratify: Whether each part gets the same proportion of each class.
+        shuffle: Whether to shuffle the rows first.
+        random_state: The seed of the shuffle.
+
+    Example:
+        >>> [(train, test)] = ll.validation.holdout(list("AAAAABBBBB"), test_size=0.2)
+        >>> len(train), len(test)
+        (8, 2)
+    """
     order = _line_up(y, stratify, shuffle, random_state)
     check_number("test_size, a share of the rows,", test_size, 0, 1)
     n, n_test = len(order), round(test_size * len(order))
@@ -83,7 +121,19 @@ def repeated_holdout(
     stratify: bool = True,
     random_state: Any = 0,
 ) -> Folds:
-    """Several holdouts, each shuffled afresh, so their test rows may overlap."""
+    """`Folds` of several holdouts, each shuffled afresh, so their test sets may overlap.
+
+    Args:
+        y: The labels.
+        repeats: The number of (train, test) pairs.
+        test_size: The proportion of the rows that is tested.
+        stratify: Whether each part gets the same proportion of each class.
+        random_state: The seed of the shuffle.
+
+    Example:
+        >>> ll.validation.repeated_holdout(list("AAAAABBBBB"), repeats=3)
+        Folds: 3 × (train, test) of 10 rows
+    """
     check_number("repeats", repeats, 1, whole=True)
     rng = seeded(random_state)
     rounds = [holdout(y, test_size, stratify, random_state=rng) for _ in range(repeats)]
@@ -93,7 +143,22 @@ def repeated_holdout(
 def k_fold(
     y: Column, k: int = 10, stratify: bool = True, shuffle: bool = True, random_state: Any = 0
 ) -> Folds:
-    """k (train, test) pairs that test every row once. Their sizes differ by one at most."""
+    """k (train, test) pairs that test every row once. Their sizes differ by one at most.
+
+    If they are stratified, so do their counts of each class. The result is `Folds`.
+
+    Args:
+        y: The labels.
+        k: The number of folds, from 2 to the number of rows.
+        stratify: Whether each part gets the same proportion of each class.
+        shuffle: Whether to shuffle the rows first.
+        random_state: The seed of the shuffle.
+
+    Example:
+        >>> folds = ll.validation.k_fold(list("AAABBB"), k=3, shuffle=False)
+        >>> [test.tolist() for train, test in folds]
+        [[0, 3], [1, 4], [2, 5]]
+    """
     order = _line_up(y, stratify, shuffle, random_state)
     check_number("k (leave-one-out is k = n)", k, 2, len(order), whole=True)
     if stratify:  # deal the rows out like cards, so that each fold gets its share of each class
@@ -102,7 +167,15 @@ def k_fold(
 
 
 def leave_one_out(y: Column) -> Folds:
-    """n (train, test) pairs, each of which tests one row."""
+    """`Folds` of n (train, test) pairs, each of which tests one row.
+
+    Args:
+        y: The labels.
+
+    Example:
+        >>> [test.tolist() for train, test in ll.validation.leave_one_out(list("AAB"))]
+        [[0], [1], [2]]
+    """
     return k_fold(y, k=len(as_column(y)), stratify=False, shuffle=False)
 
 

@@ -46,7 +46,21 @@ class BoundaryScene(PointScene):
 
 
 def boundary(model: Any = None, X: Table = None, y: Column = None) -> Explorer:
-    """Watch any classifier with `fit` and `predict` follow your edits. Copies of it are fitted."""
+    """Watch any classifier with `fit` and `predict` follow your edits. Copies of it are fitted.
+
+    An error in the model is shown in the widget. If X is a DataFrame, the model is given
+    DataFrames.
+
+    Args:
+        model: Any classifier; by default, least squares.
+        X, y: Two numeric features and their labels.
+
+    Example:
+        >>> explorer = ll.explore.boundary(ll.KNearestNeighbors(1), *ll.datasets.moons(40))
+        >>> explorer.delete(0)
+        >>> explorer.caption
+        'KNearestNeighbors: training accuracy = 39/39 = 100.0%. Rings mark its mistakes.'
+    """
     if X is None:
         X, y = datasets.moons()
     return Explorer(BoundaryScene(LeastSquares() if model is None else model, X, y))

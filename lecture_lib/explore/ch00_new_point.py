@@ -123,7 +123,16 @@ class NewPointScene(PointScene):
 
 
 def new_point(X: Table = None, y: Column = None) -> Explorer:
-    """Drag a new point across a fitted boundary. The scrubber is how many rows were learnt from."""
+    """Drag a new point, the star, across a logistic model's regions.
+
+    The scrubber is how many rows were learnt from. Control: `hide_labels`.
+
+    Args:
+        X, y: Two numeric features and their labels.
+
+    Example:
+        >>> explorer = ll.explore.new_point().set(hide_labels=True)
+    """
     if X is None:
         X, y = datasets.load("penguins")
         X = X[["bill_length_mm", "bill_depth_mm"]].dropna()

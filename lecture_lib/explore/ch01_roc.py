@@ -266,7 +266,17 @@ class RocSpaceScene(Scene):
 
 
 def score_threshold(y_true: Column = None, scores: Any = None, positive: Any = None) -> Explorer:
-    """Move a threshold through one column of scores, or any in a dict of them."""
+    """Scrub or drag a threshold, and watch the histograms, the confusion matrix and the ROC point.
+
+    Args:
+        y_true: The true labels.
+        scores: One number a row, or `{name: scores}`, which gives a menu.
+        positive: The class to be found. All others are negative.
+
+    Example:
+        >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.6, 0.1]
+        >>> explorer = ll.explore.score_threshold(truth, scores, positive=1)
+    """
     if y_true is None:
         X, y_true = datasets.load("breast_cancer")
         features = ["mean_radius", "mean_texture", "mean_fractal_dimension", "worst_perimeter"]
@@ -275,7 +285,17 @@ def score_threshold(y_true: Column = None, scores: Any = None, positive: Any = N
 
 
 def roc_steps(y_true: Column = None, scores: Any = None, positive: Any = None) -> Explorer:
-    """Build an ROC curve a row at a time, from one column of scores or any in a dict of them."""
+    """Build an ROC curve a score at a time.
+
+    Args:
+        y_true: The true labels, of up to 200 rows.
+        scores: One number a row, or `{name: scores}`, which gives a menu.
+        positive: The class to be found. All others are negative.
+
+    Example:
+        >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.6, 0.1]
+        >>> explorer = ll.explore.roc_steps(truth, scores, positive=1)
+    """
     if y_true is None:
         X, y_true = datasets.load("fawcett_roc")
         scores, positive = {"all different": X.score, "rounded, with ties": X.score.round(1)}, "p"
@@ -283,5 +303,9 @@ def roc_steps(y_true: Column = None, scores: Any = None, positive: Any = None) -
 
 
 def roc_space() -> Explorer:
-    """See which classifier is the most accurate as the share of positive rows changes."""
+    """See which of four draggable classifiers is the most accurate, as you scrub the prevalence.
+
+    Example:
+        >>> explorer = ll.explore.roc_space()
+    """
     return Explorer(RocSpaceScene())

@@ -145,12 +145,28 @@ class OneOfKScene(PointScene):
 
 
 def outlier() -> Explorer:
-    """Drag one penguin further onto its own side, and watch the least-squares boundary follow."""
+    """Drag one penguin further onto its own side, and watch the least-squares boundary follow.
+
+    The penguin is a male, and you can drag or scrub him from 6.3 to 14 kg.
+
+    Example:
+        >>> explorer = ll.explore.outlier()
+    """
     return Explorer(OutlierScene())
 
 
 def one_of_k(X: Table = None, y: Column = None) -> Explorer:
-    """One-of-K least squares on editable points, with a polynomial basis of degree 1 to 5."""
+    """One-hot (one-of-K) least squares on editable points.
+
+    The scrubber is the degree of a polynomial basis, 1 to 5. A second panel shows the fitted values
+    along the diagonal.
+
+    Args:
+        X, y: Two numeric features and their labels.
+
+    Example:
+        >>> explorer = ll.explore.one_of_k()
+    """
     if X is None:
         X, y = datasets.load("iris")
         X = X[["petal_length_cm", "petal_width_cm"]]

@@ -192,9 +192,17 @@ def _fit_in_square(points: Floats) -> Floats:
 
 
 def perceptron(X: Table = None, y: Column = None, update: OwnUpdate | None = None) -> Explorer:
-    """Step a perceptron through two features and two classes, for up to 200 updates.
+    """Step a perceptron through editable points, for up to 200 updates.
 
-    To watch your own rule, pass `update(w, x, t)`, which returns the weights after one row.
+    It opens at update 1. Controls: `standardise`, `shuffle`.
+
+    Args:
+        X, y: Two numeric features and their labels, of two classes.
+        update: Your own rule, `update(w, x, t)`. It is called on every row, and returns the new
+            weights.
+
+    Example:
+        >>> explorer = ll.explore.perceptron().set(standardise=True)
     """
     if X is None:
         X, y = adelie_or_gentoo()

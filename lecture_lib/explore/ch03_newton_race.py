@@ -122,9 +122,17 @@ class NewtonRaceScene(Scene):
 
 
 def newton_race(X: Table = None, y: Column = None, step: OwnStep | None = None) -> Explorer:
-    """Race gradient ascent against Newton's method, on two features and two classes.
+    """Race gradient ascent against Newton's method, for 40 steps.
 
-    To run your own method in Newton's place, pass `step(w, X, y)`, which returns the next w.
+    The features are standardised, there is no intercept, and the points are not editable. Control:
+    `learning_rate`.
+
+    Args:
+        X, y: Two numeric features and their labels, of two classes.
+        step: Your own method, to run in Newton's place: `step(w, X, y)` returns the next w.
+
+    Example:
+        >>> explorer = ll.explore.newton_race()
     """
     if X is None:
         X, y = adelie_sexes()

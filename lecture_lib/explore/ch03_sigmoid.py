@@ -62,5 +62,12 @@ class SigmoidScene(Scene):
 
 
 def sigmoid() -> Explorer:
-    """Sharpen the sigmoid 1/(1 + exp(−kx)) into a step."""
+    """Sharpen the sigmoid 1/(1 + exp(−kx)) into a step.
+
+    The scrubber takes k from 0.25 to 50, beside the step and the Gaussian CDF, with their slopes.
+    Control: `gaussian`.
+
+    Example:
+        >>> explorer = ll.explore.sigmoid()
+    """
     return Explorer(SigmoidScene())

@@ -83,7 +83,17 @@ class ThreeModelsScene(PointScene):
 
 
 def three_models(X: Table = None, y: Column = None) -> Explorer:
-    """Drag or relabel an outlier under least squares, the perceptron and logistic regression."""
+    """Drag or relabel an outlier under least squares, the perceptron and logistic regression.
+
+    Each boundary is drawn with and without the furthest point. Logistic regression uses `l2=0.01`,
+    and the perceptron 30 epochs.
+
+    Args:
+        X, y: Two numeric features and their labels, of two classes.
+
+    Example:
+        >>> explorer = ll.explore.three_models()
+    """
     if X is not None:
         return Explorer(ThreeModelsScene(X, y))
     X, y = datasets.blobs(30, noise=0.45, random_state=3)

@@ -82,5 +82,15 @@ class BayesAndLogisticScene(PointScene):
 
 
 def bayes_and_logistic(X: Table = None, y: Column = None) -> Explorer:
-    """Both models on points that you can edit. With no data, it has a menu of shapes."""
+    """Naive Bayes beside logistic regression, on editable points.
+
+    The scrubber is the degree of logistic regression's basis, 1 to 3 (standardised, `l2=0.1`). With
+    no data, there is a menu, `shape`.
+
+    Args:
+        X, y: Two numeric features and their labels.
+
+    Example:
+        >>> explorer = ll.explore.bayes_and_logistic()
+    """
     return Explorer(BayesAndLogisticScene(X, y))

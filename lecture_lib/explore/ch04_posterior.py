@@ -158,7 +158,17 @@ def draw_shares(ax: Axes, names: Any, shares: Floats) -> None:
 
 
 def posterior(X: Table = None, y: Column = None, row: int = 0) -> Explorer:
-    """Build a posterior factor by factor. The menus start at the values of row number `row`."""
+    """Build one row's posterior under naive Bayes, a factor at a time.
+
+    Controls: `x1`, `x2`, … for the row's values, and `smoothing`, which starts at 0.
+
+    Args:
+        X, y: A table and its labels: up to 5 features, 5 classes, and 5 categories a feature.
+        row: The position of the row at whose values the menus start.
+
+    Example:
+        >>> explorer = ll.explore.posterior().set(x1="overcast", smoothing=1)
+    """
     if X is not None:
         return Explorer(PosteriorScene(X, y, row))
     return Explorer(PosteriorScene(*load("weather"), row)).set(x2="cool", x4="true")

@@ -211,12 +211,25 @@ class ManyValuesScene(Scene):
 
 
 def impurity() -> Explorer:
-    """Change the mix of classes in a node, and watch three measures of how mixed it is."""
+    """Change the mix of classes in twenty rows, and watch entropy, Gini and the error rate.
+
+    Example:
+        >>> explorer = ll.explore.impurity()
+    """
     return Explorer(ImpurityScene())
 
 
 def split_threshold(X: Table = None, y: Column = None) -> Explorer:
-    """Slide a threshold along any numeric column, and watch its gain."""
+    """Scrub or drag a threshold along any numeric column, and watch its gain.
+
+    Controls: `feature`, `criterion`.
+
+    Args:
+        X, y: A table of up to 5,000 rows, and its labels, of up to 10 classes.
+
+    Example:
+        >>> explorer = ll.explore.split_threshold()
+    """
     if X is None:
         X, y = datasets.load("penguins")
         X, y = (
@@ -227,5 +240,11 @@ def split_threshold(X: Table = None, y: Column = None) -> Explorer:
 
 
 def many_values() -> Explorer:
-    """Give the weather table a meaningless feature with ever more values, up to a row id."""
+    """Give the weather table a meaningless feature with ever more values, up to a row id.
+
+    The feature has 2 to 14 values, and competes with outlook under three criteria.
+
+    Example:
+        >>> explorer = ll.explore.many_values()
+    """
     return Explorer(ManyValuesScene())

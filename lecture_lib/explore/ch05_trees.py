@@ -140,7 +140,16 @@ class TreeScene(PointScene):
 
 
 def tree(X: Table = None, y: Column = None) -> Explorer:
-    """Grow a tree on two features, a split at a time, and edit its points."""
+    """Grow a tree on two features, a split at a time, and edit its points.
+
+    Each step shows both features' candidate splits. Control: `criterion`.
+
+    Args:
+        X, y: Two numeric features and their labels.
+
+    Example:
+        >>> explorer = ll.explore.tree().set(criterion="gini")
+    """
     if X is None:
         X, y = datasets.load("penguins")
         X = X[["bill_length_mm", "flipper_length_mm"]].dropna()[::3]

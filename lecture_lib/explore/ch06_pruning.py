@@ -181,14 +181,33 @@ class PostPruningScene(HalvedScene):
 
 
 def pre_pruning(X: Table = None, y: Column = None) -> Explorer:
-    """Ease one limit on a tree's growth. Half of the rows train it, and half are held out."""
+    """Ease one limit on a tree's growth. Half of the rows train it, and half are held out.
+
+    The training points are editable. The control `setting` chooses what the scrubber changes:
+    `max_depth`, `min_samples_leaf` or `min_gain`.
+
+    Args:
+        X, y: Two numeric features and their labels.
+
+    Example:
+        >>> explorer = ll.explore.pre_pruning().set(setting="min_gain")
+    """
     if X is None:
         X, y = datasets.moons(300, noise=0.4, random_state=5)
     return Explorer(PrePruningScene(X, y, shows_training=True))
 
 
 def post_pruning(X: Table = None, y: Column = None) -> Explorer:
-    """Grow a tree on half of the rows, and prune it, a node at a time, on the other half."""
+    """Grow a tree on half of the rows, and prune it, a node at a time, on the other half.
+
+    The points that prune it are editable.
+
+    Args:
+        X, y: Two numeric features and their labels.
+
+    Example:
+        >>> explorer = ll.explore.post_pruning()
+    """
     if X is None:
         X, y = datasets.moons(160, noise=0.4, random_state=5)
     return Explorer(PostPruningScene(X, y))

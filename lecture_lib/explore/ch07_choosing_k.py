@@ -104,7 +104,18 @@ class ChoosingKScene(PointScene):
 
 
 def knn(X: Table = None, y: Column = None) -> Explorer:
-    """Scrub k from 1 to 50 on points that you can edit. Step 0 is k = 1."""
+    """Scrub k from 1 to 50, or to the number of rows, on editable points.
+
+    Step k − 1 shows k. The regions come from all the points. Beside them are the training error,
+    and the held-out error with each point hidden in turn. Control: `weights`.
+
+    Args:
+        X, y: Two numeric features and their labels.
+
+    Example:
+        >>> explorer = ll.explore.knn()
+        >>> explorer.step = 4  # k = 5
+    """
     if X is None:
         X, y = moons(noise=0.3, random_state=5)
     return Explorer(ChoosingKScene(X, y))

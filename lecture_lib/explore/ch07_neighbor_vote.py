@@ -124,7 +124,19 @@ class NeighborVoteScene(PointScene):
 def neighbor_vote(
     X: Table = None, y: Column = None, query: tuple[float, float] | None = None
 ) -> Explorer:
-    """Drag the star, which starts at `query` or the mean, and see who votes. Step 0 is k = 1."""
+    """Drag a query, the star, and see which of its neighbours vote.
+
+    Step k − 1 shows k, up to 15. Controls: `distance` (not Hamming), `weights`, `standardise`.
+
+    Args:
+        X, y: Two numeric features and their labels.
+        query: Where the star starts; by default, at the mean.
+
+    Example:
+        >>> explorer = ll.explore.neighbor_vote()
+        >>> explorer.scene.query = (45, 4000)  # to move the star from Python
+        >>> explorer = explorer.set()
+    """
     if X is None:
         X, y = load("penguins")
         X = X[["bill_length_mm", "body_mass_g"]].dropna().iloc[::5]

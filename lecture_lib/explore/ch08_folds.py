@@ -210,7 +210,17 @@ class SpreadScene(Scene):
 
 
 def fold_rows(X: Table = None, y: Column = None, model: Any = None) -> Explorer:
-    """See which rows each round trains on and tests. The model is naive Bayes unless given."""
+    """See which rows each round trains on and tests, and their proportions of each class.
+
+    Controls: `method`, `k`, `shuffle`, `stratify`.
+
+    Args:
+        X, y: A table of up to 200 rows, and its labels.
+        model: Any classifier; by default, naive Bayes.
+
+    Example:
+        >>> explorer = ll.explore.fold_rows()
+    """
     if X is None:
         X, y = (part[::5] for part in datasets.load("iris"))
     return Explorer(FoldsScene(X, y, NaiveBayes() if model is None else model))
@@ -219,7 +229,19 @@ def fold_rows(X: Table = None, y: Column = None, model: Any = None) -> Explorer:
 def estimate_spread(
     X: Table = None, y: Column = None, model: Any = None, sample_size: int = 60
 ) -> Explorer:
-    """Estimate accuracy from a small sample, again and again, and check on the remaining rows."""
+    """Estimate accuracy from a small sample, again and again, and check on the remaining rows.
+
+    It runs 30 trials of five methods, which is about 3,400 fits when it opens. Control:
+    `fresh_rows`.
+
+    Args:
+        X, y: The table and its labels.
+        model: Any classifier; by default, naive Bayes.
+        sample_size: The number of rows in the sample, from 10 to 200.
+
+    Example:
+        >>> explorer = ll.explore.estimate_spread(sample_size=20)
+    """
     if X is None:
         X, y = datasets.load("breast_cancer")
         X = X[["mean_radius", "mean_texture"]].to_numpy()

@@ -189,14 +189,34 @@ class BoostingScene(EnsembleScene):
 
 
 def forest(X: Table = None, y: Column = None) -> Explorer:
-    """Grow 100 trees one at a time, each on its own bootstrap sample, and watch their vote."""
+    """Grow 100 trees one at a time, each on its own bootstrap sample, and watch their vote.
+
+    Each step shows one tree with its sample, the vote so far, and the training and out-of-bag
+    errors. Control: `features`.
+
+    Args:
+        X, y: Two numeric features and their labels.
+
+    Example:
+        >>> explorer = ll.explore.forest()
+    """
     if X is None:
         X, y = datasets.moons(80, noise=0.3)
     return Explorer(ForestScene(X, y))
 
 
 def boosting(X: Table = None, y: Column = None) -> Explorer:
-    """Run 100 rounds of AdaBoost one at a time, with the points sized by weight."""
+    """Run up to 100 rounds of AdaBoost, one at a time.
+
+    Each step shows the round's tree, the vote so far, ε and the training error. Points are sized by
+    weight, from ¼ to 16 times the mean. Controls: `depth`, `resample`.
+
+    Args:
+        X, y: Two numeric features and their labels.
+
+    Example:
+        >>> explorer = ll.explore.boosting()
+    """
     if X is None:
         X, y = datasets.rings(60, noise=0.3)
     return Explorer(BoostingScene(X, y))

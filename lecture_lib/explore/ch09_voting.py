@@ -102,7 +102,17 @@ class VotingScene(PointScene):
 
 
 def voting(X: Table = None, y: Column = None) -> Explorer:
-    """Weigh three models against each other, on each of the rows where they disagree."""
+    """Weigh three models against each other, on each of the rows where they disagree.
+
+    They are logistic regression, a tree of depth 3 and 3-NN. The scrubber visits those rows.
+    Controls: `by`, and the weights `logistic`, `tree` and `neighbours`, from 0 to 5.
+
+    Args:
+        X, y: Two numeric features and their labels.
+
+    Example:
+        >>> explorer = ll.explore.voting().set(by="probability", tree=3)
+    """
     if X is None:
         X, y = datasets.moons(60, noise=0.35)
     return Explorer(VotingScene(X, y))

@@ -136,7 +136,15 @@ class ConflictScene(Scene):
 def rule_conflicts(
     rules: Iterable[Rule] | None = None, X: Table = None, y: Column = None
 ) -> Explorer:
-    """Step through the rows to see which of up to eight rules fire, and which wins."""
+    """Step through the rows to see which rules fire, and which wins under all three orderings.
+
+    Args:
+        rules: Up to 8 `Rule`s, of up to 6 conditions each.
+        X, y: The table and its labels.
+
+    Example:
+        >>> explorer = ll.explore.rule_conflicts()
+    """
     if X is None:
         X, y = datasets.load("weather_numeric")
     if rules is None:
@@ -243,7 +251,18 @@ class LimitsScene(Scene):
 
 
 def rule_limits(X: Table = None, y: Column = None, max_length: int = 3) -> Explorer:
-    """Mine half of a table, and see what each limit does to the rules and to the other half."""
+    """Mine half of a table, and see what each limit does to the rules and to the other half.
+
+    The scrubber is the minimum confidence. Control: `min_support`. It mines up to 20,000
+    candidates.
+
+    Args:
+        X, y: A table of up to 5,000 rows, and its labels.
+        max_length: The most conditions in a rule.
+
+    Example:
+        >>> explorer = ll.explore.rule_limits()
+    """
     if X is None:
         X, y = datasets.load("titanic")
         X = X.assign(age=(X["age"] // 10 * 10).map("{:.0f}s".format, na_action="ignore"))

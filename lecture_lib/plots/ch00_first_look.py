@@ -13,7 +13,18 @@ from lecture_lib.plots.style import GREY, INK, axes, colour, marker, panels, pla
 
 
 def label_or_quantity(x: pd.Series, labels: pd.Series, quantity: pd.Series, ax: Any = None) -> Any:
-    """One feature used twice: to tell a class, and to tell a number. `ax` is a pair of Axes."""
+    """One feature used twice: to tell a class, and to tell a number.
+
+    Args:
+        x: The feature, as a Series.
+        labels: The classes, as a Series.
+        quantity: The numbers, as a Series.
+        ax: Two Axes; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> axes = ll.plots.label_or_quantity(X["petal_length_cm"], y, X["petal_width_cm"])
+    """
     x, labels, quantity = map(as_pandas, (x, labels, quantity))
     require_same_rows(x, labels, "x", "labels")
     require_same_rows(x, quantity, "x", "quantity")
@@ -31,7 +42,17 @@ def label_or_quantity(x: pd.Series, labels: pd.Series, quantity: pd.Series, ax: 
 
 
 def labels_and_clusters(X: Table, y: Column, groups: Column, ax: Any = None) -> Any:
-    """The same points by their labels, and by the groups found without labels."""
+    """The same points by their labels, and by the groups found without labels.
+
+    Args:
+        X, y: A table of two numeric features, and its labels.
+        groups: Each row's cluster.
+        ax: Two Axes; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.moons()
+        >>> axes = ll.plots.labels_and_clusters(X, y, groups=X["x1"] > 0.5)
+    """
     require_same_rows(X, groups, y_name="groups")
     left, right = ax = panels(2, sharey=True) if ax is None else ax
     points(X, y, left, "Supervised: the labels are given")
@@ -70,7 +91,14 @@ def seen_and_unseen(
 
 
 def workflow(ax: Axes | None = None) -> Axes:
-    """How labelled rows become a model, a score, and predictions."""
+    """How labelled rows become a model, a score, and predictions.
+
+    Args:
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> ax = ll.plots.workflow()
+    """
     ax = axes(ax, (10.5, 3.2))
     for name, x, y, k in [
         ("labelled\nrows", 0, 1.5, 5),

@@ -20,7 +20,15 @@ from lecture_lib.plots.style import INK, axes, colour, panels, plain
 
 
 def roc_points(points: Mapping[str, tuple[float, float]], ax: Axes | None = None) -> Axes:
-    """Named classifiers in ROC space, each given as (FPR, TPR)."""
+    """Named classifiers in ROC space.
+
+    Args:
+        points: `{name: (fpr, tpr)}`.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> ax = ll.plots.roc_points({"careful": (0.1, 0.6), "bold": (0.5, 0.9)})
+    """
     ax = axes(ax, (8, 4.2))
     roc_axes(ax)
     ax.fill([0, 1, 1], [0, 0, 1], color="#f0f0f0", zorder=0)
@@ -33,7 +41,19 @@ def roc_points(points: Mapping[str, tuple[float, float]], ax: Axes | None = None
 def rare_positives(
     y_true: Column, scores: Column, positive: Any, keep_one_in: int = 20, ax: Any = None
 ) -> Any:
-    """Both curves for all the rows, and again with few positives. `ax` is a pair of Axes."""
+    """The ROC and precision-recall curves, before and after thinning the positive rows.
+
+    Args:
+        y_true: The true labels.
+        scores: One finite number a row, higher for rows that look more positive.
+        positive: The class to be found. All others are negative.
+        keep_one_in: One positive row in this many is kept.
+        ax: Two Axes; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("breast_cancer")
+        >>> axes = ll.plots.rare_positives(y, X["mean_radius"], "malignant")
+    """
     check_number("keep_one_in", keep_one_in, 1, whole=True)
     require_same_rows(y_true, scores, "y_true", "scores")
     left, right = ax = panels(2, (11, 3.4)) if ax is None else ax
@@ -50,7 +70,18 @@ def rare_positives(
 
 
 def auc_pairs(y_true: Column, scores: Column, positive: Any, ax: Axes | None = None) -> Axes:
-    """The ROC curve over a grid with a cell for each pair of a positive and a negative row."""
+    """The ROC curve over a grid with a cell for each pair of a positive and a negative row.
+
+    Args:
+        y_true: The true labels.
+        scores: One finite number a row, higher for rows that look more positive.
+        positive: The class to be found. All others are negative.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.6, 0.1]
+        >>> ax = ll.plots.auc_pairs(truth, scores, positive=1)
+    """
     fpr, tpr, _ = metrics.roc_curve(y_true, scores, positive)
     tp, fp, _ = metrics.threshold_counts(y_true, scores, positive)
     ax = axes(ax, (8, 3.8))

@@ -19,7 +19,14 @@ from lecture_lib.plots.style import GREY, INK, axes, panels, plain, tint
 
 
 def perceptron_unit(ax: Axes | None = None) -> Axes:
-    """The perceptron as a nerve cell: inputs, a weighted sum and a threshold."""
+    """The perceptron as a nerve cell: inputs, a weighted sum and a threshold.
+
+    Args:
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> ax = ll.plots.perceptron_unit()
+    """
     ax = axes(ax, (9, 2.9))
     ax.set(xlim=(-0.6, 10.6), ylim=(-2.1, 1.6), aspect="equal")
     ax.set_axis_off()
@@ -44,7 +51,14 @@ def perceptron_unit(ax: Axes | None = None) -> Axes:
 
 
 def perceptron_by_hand(X: Table, y: Column) -> Any:
-    """A panel for each of the first four updates: the mistaken row, and the weights it led to."""
+    """A panel for each of the first four updates: the mistaken row, and the weights it led to.
+
+    Args:
+        X, y: A few rows of two numeric features, and their labels, of two classes.
+
+    Example:
+        >>> axes = ll.plots.perceptron_by_hand([[2, 1], [-1, 1], [0, -2]], ["B", "A", "A"])
+    """
     plane, points, codes = read_plane(X, y)
     updates = [update for update, _ in zip(Perceptron().steps(X, y), range(4))]
     reach = 1.25 * max(np.abs(points).max(), *(np.abs(update.w[1:]).max() for update in updates))
@@ -67,7 +81,17 @@ def perceptron_by_hand(X: Table, y: Column) -> Any:
 def perceptron_progress(
     X: Table, y: Column, ax: Axes | None = None, title: str = "", updates: int = 200
 ) -> Axes:
-    """How many training rows are wrong after each of a perceptron's first updates."""
+    """How many training rows are wrong after each of a perceptron's first updates.
+
+    Args:
+        X, y: The table and its labels.
+        ax: The Axes to draw on; by default, a new figure.
+        title: The words above the plot.
+        updates: The most updates to show.
+
+    Example:
+        >>> ax = ll.plots.perceptron_progress(*ll.datasets.moons(), updates=20)
+    """
     model, (values, _), (codes, _) = (
         Perceptron(max_epochs=updates),
         read_features(X),

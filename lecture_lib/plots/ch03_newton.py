@@ -13,7 +13,15 @@ from lecture_lib.plots.style import DASHES, INK, axes, colour, panels, plain
 
 
 def newton_parabolas(x: Sequence[float], y: Sequence[int]) -> Any:
-    """Newton's first three steps with a single weight: each goes to the top of a parabola."""
+    """Newton's first three steps with a single weight: each goes to the top of a parabola.
+
+    Args:
+        x: One feature. There is no intercept.
+        y: The labels, as 0 and 1.
+
+    Example:
+        >>> axes = ll.plots.newton_parabolas([-2, -1, 1, 2], [0, 1, 0, 1])
+    """
     here = Likelihood(with_ones(np.c_[x])[:, 1:], np.array(y, float), np.zeros(1), np.zeros(1))
     path = [here]
     for _ in range(3):
@@ -35,7 +43,16 @@ def newton_parabolas(x: Sequence[float], y: Sequence[int]) -> Any:
 
 
 def climbs(runs: Mapping[str, Iterable[LogisticStep]], ax: Axes | None = None) -> Axes:
-    """J at each step of some named runs. A run that falls far below the start leaves the plot."""
+    """J at each step of some named runs. A run that falls far below the start leaves the plot.
+
+    Args:
+        runs: `{name: steps}`, from `LogisticRegression.steps`.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.moons()
+        >>> ax = ll.plots.climbs({"Newton": ll.LogisticRegression().steps(X, y)})
+    """
     ax, tops = axes(ax, (9, 3.1)), []
     for k, (name, steps) in enumerate(runs.items()):
         J = [step.J for step in steps]

@@ -12,7 +12,16 @@ from lecture_lib.plots.style import GREY, colour, marker, panels, plain
 
 
 def bells(X: Table, y: Column, ax: Any = None) -> Any:
-    """A panel for each feature: each class's histogram, under the bell curve fitted to it."""
+    """A panel for each feature: each class's histogram, under its fitted normal distribution.
+
+    Args:
+        X, y: A table of a few numeric features, and its labels.
+        ax: An Axes for each feature; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.moons()
+        >>> axes = ll.plots.bells(X, y)
+    """
     values, names = _numeric_columns(X)
     codes, classes = read_labels(y, X)
     ax = panels(len(names), size=(10.5, 3.4)) if ax is None else ax
@@ -28,7 +37,16 @@ def bells(X: Table, y: Column, ax: Any = None) -> Any:
 
 
 def crossing(X: Table, y: Column, ax: Any = None) -> Any:
-    """For one feature, two panels: prior × density, and the posterior. Dashes mark the boundary."""
+    """For one feature, two panels: prior × density, and the posterior. Dashes mark the boundary.
+
+    Args:
+        X, y: A table of one numeric feature, and its labels.
+        ax: Two Axes; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> axes = ll.plots.crossing(X[["petal_length_cm"]], y)
+    """
     values, names = _numeric_columns(X)
     if len(names) != 1:
         raise InputError(

@@ -11,7 +11,16 @@ from lecture_lib.plots.style import panels, plain
 
 
 def branch_piles(X: Table, y: Column, ax: Any = None) -> Any:
-    """For each categorical feature of a small table, the rows that each value would get."""
+    """For each categorical feature of a small table, the rows that each value would get.
+
+    Args:
+        X, y: The table and its labels.
+        ax: An Axes for each feature; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("weather")
+        >>> axes = ll.plots.branch_piles(X, y)
+    """
     codes, classes = read_labels(y, as_table(X))
     X = pd.DataFrame(as_table(X))
     ax = panels(X.shape[1], size=(10.5, 3.2), sharey=True) if ax is None else ax

@@ -21,7 +21,16 @@ def error_axes(ax: Axes) -> None:
 
 
 def error_curves(errors: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """The columns `training` and `validation` against the index, with the best one ringed."""
+    """Training and validation error against the index, with the best validation error ringed.
+
+    Args:
+        errors: A DataFrame with the columns `training` and `validation`.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> errors = pd.DataFrame({"training": [0.3, 0.1, 0], "validation": [0.3, 0.2, 0.25]})
+        >>> ax = ll.plots.error_curves(errors.rename_axis("depth"))
+    """
     ax = axes(ax)
     for look in (TRAINING, VALIDATION):
         ax.plot(errors.index, errors[look["label"]], marker="o", **look)

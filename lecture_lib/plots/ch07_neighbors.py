@@ -21,7 +21,14 @@ def unit_circle(distance: str) -> Floats:
 
 
 def unit_circles(ax: Any = None) -> Any:
-    """Three panels: everything within distance 1 of a point, by each numeric distance."""
+    """Three panels: everything within distance 1 of a point, by each numeric distance.
+
+    Args:
+        ax: Three Axes; by default, a new figure.
+
+    Example:
+        >>> axes = ll.plots.unit_circles()
+    """
     ax = panels(3, size=(9, 3), sharey=True) if ax is None else ax
     for panel, distance in zip(ax, POWERS, strict=True):
         panel.fill(*unit_circle(distance).T, fc=tint(0), ec=colour(0), lw=2.5)
@@ -35,7 +42,18 @@ def unit_circles(ax: Any = None) -> Any:
 def digit_neighbors(
     model: KNearestNeighbors, X: Table, truth: Column = None, ax: Axes | None = None
 ) -> Axes:
-    """Each row of X as an 8×8 picture, beside the training pictures nearest to it."""
+    """Each row of X as an 8×8 picture, beside the training pictures nearest to it.
+
+    Args:
+        model: A fitted `KNearestNeighbors`.
+        X: Up to 10 rows of 64 pixels.
+        truth: Their labels, if they are known.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("digits")
+        >>> ax = ll.plots.digit_neighbors(ll.KNearestNeighbors(3).fit(X[2:], y[2:]), X[:2], y[:2])
+    """
     pictures = read_features(X)[0]
     if pictures.shape[1] != 64 or len(pictures) > 10:
         raise InputError(f"Give up to 10 rows of 64 pixels. X has shape {pictures.shape}.")
@@ -67,7 +85,19 @@ def many_boundaries(
     ax: Axes | None = None,
     title: str = "",
 ) -> Axes:
-    """A two-class model's boundary on each sample, and dashed, the curve x2 = truth(x1)."""
+    """A two-class model's boundary on each of several samples, overlaid.
+
+    Args:
+        model: A classifier, of which a copy is fitted to each sample.
+        samples: A list of `(X, y)`, with two numeric features.
+        truth: A function. The curve x2 = truth(x1) is drawn dashed.
+        ax: The Axes to draw on; by default, a new figure.
+        title: The words above the plot.
+
+    Example:
+        >>> samples = [ll.datasets.moons(random_state=seed) for seed in range(3)]
+        >>> ax = ll.plots.many_boundaries(ll.NaiveBayes(), samples)
+    """
     plane = read_plane(*samples[0])[0]
     xs, ys = (values.reshape(GRID[::-1]) for values in plane.grid.T)
     ax = axes(ax)

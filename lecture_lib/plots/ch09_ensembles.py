@@ -43,9 +43,16 @@ def draw_weighted(ax: Axes, points: Floats, codes: Ints, weights: Any, outlined:
 def majority_accuracy(
     accuracies: Sequence[float], copying: float = 0, ax: Axes | None = None
 ) -> Axes:
-    """How often a majority of M members is right about two classes, for each member accuracy.
+    """How often a majority of M base learners is right about two classes, against M.
 
-    On a share `copying` of the rows they all give one answer; on the rest they are independent.
+    Args:
+        accuracies: The accuracy of one base learner, for each curve.
+        copying: On this proportion of the rows they all give one answer. On the rest they are
+            independent.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> ax = ll.plots.majority_accuracy([0.6, 0.7], copying=0.5)
     """
     ax, M = axes(ax, (8, 3.6)), np.arange(1, 102, 2)
     for k, p in enumerate(accuracies):
@@ -61,7 +68,16 @@ def majority_accuracy(
 
 
 def bootstrap_samples(times_drawn: Any, ax: Axes | None = None) -> Axes:
-    """A line for each sample, showing how often it holds each row. Rows left out are blank."""
+    """A line for each sample, showing how often it holds each row. Rows left out are blank.
+
+    Args:
+        times_drawn: An (M, n) array of counts for a few small samples, such as an ensemble's
+            `times_drawn_`.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> ax = ll.plots.bootstrap_samples(np.array([[2, 0, 1], [0, 0, 3]]))
+    """
     M, n = times_drawn.shape
     ax = axes(ax, (9, 0.8 + 0.4 * M))
     ax.pcolormesh(
@@ -78,7 +94,17 @@ def bootstrap_samples(times_drawn: Any, ax: Axes | None = None) -> Axes:
 
 
 def members_and_vote(ensemble: Any, X: Table, y: Column, ax: Any = None) -> Any:
-    """The regions of a fitted ensemble's first three members, and of its whole vote."""
+    """The regions of a fitted ensemble's first three base learners, and of its whole vote.
+
+    Args:
+        ensemble: A fitted ensemble.
+        X, y: A table of two numeric features, and its labels.
+        ax: Four Axes; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.moons()
+        >>> axes = ll.plots.members_and_vote(ll.RandomForest(5).fit(X, y), X, y)
+    """
     plane, points, codes = read_plane(X, y)
     models = {f"member {m}": model for m, model in enumerate(ensemble.members_[:3], start=1)}
     models[f"vote of {len(ensemble.members_)}"] = ensemble
@@ -93,7 +119,17 @@ def members_and_vote(ensemble: Any, X: Table, y: Column, ax: Any = None) -> Any:
 
 
 def boosting_rounds(rounds: Sequence[Round], X: Table, y: Column, ax: Any = None) -> Any:
-    """Rounds on a table of one feature: each row's weight, over the member's regions."""
+    """A few rounds of AdaBoost: each row's weight, the mistakes, ε and α.
+
+    Args:
+        rounds: A list of what `AdaBoost.steps` yields.
+        X, y: A small table of one numeric feature, and its labels.
+        ax: An Axes for each round; by default, a new figure.
+
+    Example:
+        >>> X, y = [[1], [2], [3], [4], [5]], list("AABBA")
+        >>> axes = ll.plots.boosting_rounds(list(ll.AdaBoost(n_models=3).steps(X, y)), X, y)
+    """
     require_same_rows(X, y)
     x, labels = np.asarray(X, float)[:, 0], np.asarray(as_column(y))
     classes, width = np.unique(labels), np.diff(np.unique(x)).min()
@@ -116,7 +152,15 @@ def boosting_rounds(rounds: Sequence[Round], X: Table, y: Column, ax: Any = None
 
 
 def say_curve(n_classes: Sequence[int] = (2, 3, 10), ax: Axes | None = None) -> Axes:
-    """AdaBoost's say against weighted error. It reaches 0 at the error of a guess."""
+    """AdaBoost's vote weight α against weighted error ε. It is 0 at the error of a guess.
+
+    Args:
+        n_classes: The number of classes, for each curve.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> ax = ll.plots.say_curve([2, 3])
+    """
     ax = axes(ax, (8, 3.2))
     for k, K in enumerate(n_classes):
         error = np.linspace(0.002, 1 - 1 / K, 300)
@@ -134,9 +178,17 @@ def ensemble_errors(
     ax: Axes | None = None,
     one_tree: float | None = None,
 ) -> Axes:
-    """Each fitted ensemble's error on the test rows X as its members join the vote.
+    """Each fitted ensemble's test error, as its base learners join the vote.
 
-    `one_tree` is an error to compare them with.
+    Args:
+        ensembles: `{name: fitted ensemble}`.
+        X, y: The test set.
+        ax: The Axes to draw on; by default, a new figure.
+        one_tree: An error to compare them with.
+
+    Example:
+        >>> X, X_test, y, y_test = ll.validation.split(*ll.datasets.moons())
+        >>> ax = ll.plots.ensemble_errors({"forest": ll.RandomForest(9).fit(X, y)}, X_test, y_test)
     """
     require_same_rows(X, y)
     ax, truth = axes(ax, (9, 3.5)), np.asarray(as_column(y))

@@ -21,7 +21,17 @@ from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, axes, colour, marker, 
 
 
 def rule_firings(rules: Iterable[Rule], X: Table, y: Column, ax: Axes | None = None) -> Axes:
-    """Which rule fires for which row of a small table, with conflicts and holes picked out."""
+    """Which rule fires for which row of a small table, with conflicts and holes picked out.
+
+    Args:
+        rules: A list of `Rule`.
+        X, y: A table of up to 40 rows, and its labels.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("weather")
+        >>> ax = ll.plots.rule_firings([ll.Rule({"outlook": "sunny"}, then="no")], X, y)
+    """
     rules = list(rules)
     fired = RuleList(rules).fired(X)
     truth, classes = read_labels(y, len(fired))
@@ -49,7 +59,18 @@ def rule_firings(rules: Iterable[Rule], X: Table, y: Column, ax: Axes | None = N
 def rule_boxes(
     rules: Iterable[Rule], X: Table, y: Column, ax: Axes | None = None, title: str = ""
 ) -> Axes:
-    """Rules about two numeric features, each as the rectangle that it covers."""
+    """Rules about two numeric features, each as the rectangle that it covers.
+
+    Args:
+        rules: A list of `Rule`, whose conditions are ranges.
+        X, y: A table of two numeric features, and its labels.
+        ax: The Axes to draw on; by default, a new figure.
+        title: The words above the plot.
+
+    Example:
+        >>> X, y = ll.datasets.moons()
+        >>> ax = ll.plots.rule_boxes([ll.Rule({"x1": ll.below(0)}, then="A")], X, y)
+    """
     plane, points, codes = read_plane(X, y)
     ax = axes(ax)
     plane.draw_axes(ax)
@@ -72,7 +93,21 @@ def rule_boxes(
 def rule_lattice(
     rule: Rule, X: Table, y: Column, min_support: float, ax: Axes | None = None
 ) -> Axes:
-    """Every subset of a rule's conditions, and which of them Apriori need not count."""
+    """Every subset of a rule's conditions, and which of them Apriori need not count.
+
+    Each subset is frequent, too rare, or ruled out by a smaller one.
+
+    Args:
+        rule: A `Rule` of up to four conditions.
+        X, y: The table and its labels.
+        min_support: The least support of a frequent subset.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("weather")
+        >>> rule = ll.Rule({"outlook": "sunny", "humidity": "high"}, then="no")
+        >>> ax = ll.plots.rule_lattice(rule, X, y, min_support=0.2)
+    """
     check_number("To be legible, the number of conditions", rule.size, 1, 4)
     ax = axes(ax, (11, 4.3))
     names = list(rule.conditions)
@@ -108,7 +143,16 @@ def rule_lattice(
 
 
 def rule_candidates(models: Iterable[AssociativeClassifier], ax: Axes | None = None) -> Axes:
-    """How many candidates each fitted model counted at each level."""
+    """How many candidates each fitted model counted at each level.
+
+    Args:
+        models: A list of fitted `AssociativeClassifier`.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("weather")
+        >>> ax = ll.plots.rule_candidates([ll.AssociativeClassifier(0.1).fit(X, y)])
+    """
     ax = axes(ax, (9, 3.4))
     for k, model in enumerate(models):
         label = f"{model.min_support:.0%}" + (", stopped by the limit" if model.stopped_at_ else "")
@@ -122,7 +166,17 @@ def rule_candidates(models: Iterable[AssociativeClassifier], ax: Axes | None = N
 
 
 def rule_reliability(rules: Iterable[Rule], X: Table, y: Column, ax: Axes | None = None) -> Axes:
-    """Mined rules' accuracy on new rows, pooled by how many training rows each covered."""
+    """Mined rules' accuracy on new rows, pooled by how many training rows each covered.
+
+    Args:
+        rules: What `mine_rules` returned.
+        X, y: The test set.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("weather")
+        >>> ax = ll.plots.rule_reliability(ll.mine_rules(X[:9], y[:9], 0.1, 1), X[9:], y[9:])
+    """
     rules = list(rules)
     covered = [rule.counts.covered for rule in rules if rule.counts]
     if not rules or len(covered) < len(rules):
@@ -140,7 +194,16 @@ def rule_reliability(rules: Iterable[Rule], X: Table, y: Column, ax: Axes | None
 
 
 def rule_list_errors(model: AssociativeClassifier, ax: Axes | None = None) -> Axes:
-    """Training errors as CBA's list grows, and where it is cut."""
+    """Training errors as CBA's list grows, and where it is cut.
+
+    Args:
+        model: A fitted `AssociativeClassifier`.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("weather")
+        >>> ax = ll.plots.rule_list_errors(ll.AssociativeClassifier().fit(X, y))
+    """
     ax, kept = axes(ax, (8, 3.2)), len(model.rules_)
     ax.plot(model.errors_, marker="o", ms=5)
     ax.axvline(kept, color=INK, ls="--", lw=1.5)
@@ -151,7 +214,17 @@ def rule_list_errors(model: AssociativeClassifier, ax: Axes | None = None) -> Ax
 
 
 def feature_cuts(x: Column, y: Column, ax: Axes | None = None) -> Axes:
-    """One numeric feature, a strip for each class, with its entropy cuts."""
+    """One numeric feature, a strip for each class, with its entropy cuts.
+
+    Args:
+        x: The values of the feature.
+        y: The labels.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> ax = ll.plots.feature_cuts(X["petal_length_cm"], y)
+    """
     cuts = entropy_cuts(x, y)
     codes, classes = read_labels(y)
     ax = axes(ax, (9, 3))

@@ -15,7 +15,18 @@ from lecture_lib.prepare import Bins, Smooth, relevance
 def relevance_bars(
     X: Table, y: Column, by: str = "gain", top: int = 10, ax: Axes | None = None
 ) -> Axes:
-    """The `top` features of `prepare.relevance`, by "gain", "chi2" or "correlation"."""
+    """The most relevant features, by `prepare.relevance`.
+
+    Args:
+        X, y: The table and its labels.
+        by: `"gain"`, `"chi2"` or `"correlation"`.
+        top: How many features to show.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> ax = ll.plots.relevance_bars(X, y, by="chi2")
+    """
     names = {"gain": "information gain (bits)", "chi2": "χ²", "correlation": "correlation r"}
     check_choice("by", by, names)
     scores = relevance(X, y)[by].dropna()
@@ -27,7 +38,16 @@ def relevance_bars(
 
 
 def smoothing(x: Column, bins: int = 3, ax: Any = None) -> Any:
-    """Sorted values beside what each way of smoothing makes of them; `ax` has three Axes."""
+    """Sorted values beside what each way of smoothing makes of them.
+
+    Args:
+        x: The values.
+        bins: The number of bins.
+        ax: Three Axes; by default, a new figure.
+
+    Example:
+        >>> axes = ll.plots.smoothing([1, 2, 6, 10, 11, 19], bins=2)
+    """
     column = np.sort(read_features(np.reshape(np.asarray(x), (-1, 1)))[0], axis=0)
     ax = panels(3, (10.5, 3.2), sharey=True) if ax is None else ax
     places = np.arange(1, len(column) + 1)
@@ -44,7 +64,16 @@ def smoothing(x: Column, bins: int = 3, ax: Any = None) -> Any:
 
 
 def bin_sizes(x: Column, bins: int = 4, ax: Any = None) -> Any:
-    """How many values fall in bins of equal width, and of equal frequency; `ax` has two Axes."""
+    """How many values fall in bins of equal width, and in bins of equal frequency.
+
+    Args:
+        x: The values.
+        bins: The number of bins.
+        ax: Two Axes; by default, a new figure.
+
+    Example:
+        >>> axes = ll.plots.bin_sizes([1, 2, 3, 100], bins=2)
+    """
     table = pd.DataFrame({"x": np.asarray(x)})
     ax = panels(2, (10.5, 2.7), sharex=True) if ax is None else ax
     for panel, by in zip(ax, ["width", "frequency"], strict=True):
@@ -57,7 +86,16 @@ def bin_sizes(x: Column, bins: int = 4, ax: Any = None) -> Any:
 
 
 def strips(X: Table, y: Column, ax: Any = None) -> Any:
-    """Each numeric column's values along a line, by class, where a wild one stands out."""
+    """Each numeric column's values along a line, by class, where a wild one stands out.
+
+    Args:
+        X, y: A table with 1 to 4 numeric columns, and its labels.
+        ax: An Axes for each numeric column; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> axes = ll.plots.strips(X, y)
+    """
     values, columns = read_features(X)
     codes, classes = read_labels(y, X)
     numeric = [j for j, found in enumerate(columns.categories) if found is None]

@@ -35,7 +35,22 @@ def fitted_curve(
     title: str = "",
     span: tuple[float, float] | None = None,
 ) -> Axes:
-    """A fitted model of one feature: its probabilities, or its least-squares fitted values."""
+    """A fitted model of one feature: its probabilities, or its least-squares fitted values.
+
+    The background shows the predicted class.
+
+    Args:
+        model: A fitted classifier with `predict_proba`, or a fitted `LeastSquares`.
+        X, y: A table of one numeric feature, and its labels.
+        ax: The Axes to draw on; by default, a new figure.
+        title: The words above the plot.
+        span: The ends of the horizontal axis; by default, a little beyond the data's.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> X = X[["petal_length_cm"]]
+        >>> ax = ll.plots.fitted_curve(ll.NaiveBayes().fit(X, y), X, y)
+    """
     values, columns = read_features(X)
     if values.shape[1] != 1:
         raise InputError(f"This plots one feature, and X has {values.shape[1]}. Choose one.")
@@ -67,7 +82,15 @@ def fitted_curve(
 
 
 def row_costs(*names: str, ax: Axes | None = None) -> Axes:
-    """What one row of the positive class costs, by its score, under each named criterion."""
+    """The loss of one positive row against its score, under each named loss function.
+
+    Args:
+        names: Any of `"mistakes"`, `"least squares"`, `"perceptron"` and `"logistic"`.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> ax = ll.plots.row_costs("mistakes", "logistic")
+    """
     z = np.linspace(-3, 4, 701)
     costs = {
         "mistakes": (z <= 0) * 1.0,
@@ -92,7 +115,18 @@ def row_costs(*names: str, ax: Axes | None = None) -> Axes:
 def column_curves(
     table: pd.DataFrame, ylabel: str, log_x: bool = False, ax: Axes | None = None
 ) -> Axes:
-    """Each column against the index, from zero up, with a key above the plot."""
+    """Each column against the index, from zero up, with a key above the plot.
+
+    Args:
+        table: A DataFrame of numbers.
+        ylabel: The name of the vertical axis.
+        log_x: Whether the horizontal axis is logarithmic.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> table = pd.DataFrame({"training": [0, 0.1], "test": [0.3, 0.2]}, index=[1, 10])
+        >>> ax = ll.plots.column_curves(table, "error")
+    """
     ax = axes(ax, size=(8, 3.3))
     for i, name in enumerate(table):
         ax.plot(table.index, table[name], ls=DASHES[i % len(DASHES)], label=plain(name))

@@ -19,7 +19,16 @@ def fold_chart(
 ) -> Axes:
     """A line for each fold, and a cell for each row, coloured by what the row is used for.
 
-    With `test_rows`, that many more are drawn set aside, and the folds' own are for validation.
+    It suits a few dozen rows.
+
+    Args:
+        folds: (train, test) pairs of row positions.
+        ax: The Axes to draw on; by default, a new figure.
+        test_rows: This many more rows are drawn set aside, and the folds' own are then for
+            validation.
+
+    Example:
+        >>> ax = ll.plots.fold_chart(ll.validation.k_fold(list("AB" * 10), k=5))
     """
     ax = axes(ax, (10, 1.3 + 0.3 * min(len(folds), 10)))
     for number, (train, held) in enumerate(folds, start=1):
@@ -39,7 +48,15 @@ def fold_chart(
 
 
 def accuracy_strips(accuracies: Mapping[str, Column], ax: Axes | None = None) -> Axes:
-    """A strip of dots for each named list of accuracies, with its mean and standard deviation."""
+    """A strip of dots for each named list of accuracies, with its mean and standard deviation.
+
+    Args:
+        accuracies: `{name: accuracies}`.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> ax = ll.plots.accuracy_strips({"tree": [0.8, 0.9, 0.85], "k-NN": [0.9, 0.92, 0.88]})
+    """
     ax = axes(ax, (10, 1.2 + 0.8 * len(accuracies)))
     for line, values in enumerate(accuracies.values()):
         draw_strip(ax, line, np.asarray(values, float))
@@ -64,7 +81,16 @@ def draw_strip(ax: Axes, line: int, values: Floats, ring_last: bool = False) -> 
 
 
 def setting_curve(accuracies: Mapping[Any, Column], name: str, ax: Axes | None = None) -> Axes:
-    """Each setting's fold accuracies and their mean, with the best mean ringed."""
+    """The folds' accuracies at each value of a hyperparameter, with the best mean ringed.
+
+    Args:
+        accuracies: `{value: accuracies}`, with as many folds for each value.
+        name: The hyperparameter's name.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> ax = ll.plots.setting_curve({1: [0.8, 0.7], 5: [0.9, 0.85], 25: [0.8, 0.8]}, "k")
+    """
     ax = axes(ax, (9, 3.4))
     table, places = np.array(list(accuracies.values()), float), np.arange(len(accuracies))
     means = table.mean(axis=1)

@@ -162,7 +162,17 @@ def class_legend(ax: Axes, classes: Labels) -> None:
 
 
 def points(X: Table, y: Column, ax: Axes | None = None, title: str = "") -> Axes:
-    """A scatter plot of two features, marked by class."""
+    """A scatter plot of two features, marked by class.
+
+    Args:
+        X, y: A table of two numeric features, and its labels.
+        ax: The Axes to draw on; by default, a new figure.
+        title: The words above the plot.
+
+    Example:
+        >>> X, y = ll.datasets.moons()
+        >>> ax = ll.plots.points(X, y)
+    """
     return boundary(None, X, y, ax, title)
 
 
@@ -174,7 +184,19 @@ def boundary(
     title: str = "",
     ring_mistakes: bool = False,
 ) -> Axes:
-    """The points over the regions that a fitted model gives to each class."""
+    """The points over the regions that a fitted model gives to each class.
+
+    Args:
+        model: Any fitted classifier with `predict`.
+        X, y: A table of two numeric features, and its labels.
+        ax: The Axes to draw on; by default, a new figure.
+        title: The words above the plot.
+        ring_mistakes: Whether to circle the points that it gets wrong.
+
+    Example:
+        >>> X, y = ll.datasets.moons()
+        >>> ax = ll.plots.boundary(ll.KNearestNeighbors().fit(X, y), X, y, ring_mistakes=True)
+    """
     plane, xy, codes = read_plane(X, y)
     ax = axes(ax)
     plane.draw_axes(ax)

@@ -15,7 +15,18 @@ BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1.02, 0.5)}  
 
 
 def confusion(y_true: Column, y_pred: Column, labels: Any = None, ax: Axes | None = None) -> Axes:
-    """The confusion matrix: correct cells in blue, mistakes in orange, and zeros left blank."""
+    """The confusion matrix: correct cells in blue, mistakes in orange, and zeros left blank.
+
+    Args:
+        y_true: The true labels.
+        y_pred: The predicted labels.
+        labels: The order of the classes, as for `metrics.confusion_matrix`.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> truth, said = list("++++----"), list("+++-++--")
+        >>> ax = ll.plots.confusion(truth, said)
+    """
     matrix = metrics.confusion_matrix(y_true, y_pred, labels)
     counts, names = matrix.to_numpy(), [plain(name) for name in matrix.index]
     ax = axes(ax, (6, 3) if len(names) <= 4 else (7, 4.4))
@@ -45,7 +56,18 @@ def _unit_square(ax: Axes, across: str, up: str) -> None:
 
 
 def roc(y_true: Column, scores: Any, positive: Any, ax: Axes | None = None) -> Axes:
-    """The ROC curve of one column of scores, or of each in a dict of them, with its area."""
+    """The ROC curve of one column of scores, or of each in a dict of them, with its area.
+
+    Args:
+        y_true: The true labels.
+        scores: One number a row, or `{name: scores}` for several curves.
+        positive: The class to be found. All others are negative.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.6, 0.1]
+        >>> ax = ll.plots.roc(truth, scores, positive=1)
+    """
     ax = axes(ax, (8.5, 3.6))
     roc_axes(ax)
     for k, (name, column) in enumerate(_named(scores)):
@@ -54,7 +76,18 @@ def roc(y_true: Column, scores: Any, positive: Any, ax: Axes | None = None) -> A
 
 
 def precision_recall(y_true: Column, scores: Any, positive: Any, ax: Axes | None = None) -> Axes:
-    """Precision against recall, as for `roc`. A dotted line marks what guessing would reach."""
+    """Precision against recall, with its area. A dotted line marks what guessing would reach.
+
+    Args:
+        y_true: The true labels.
+        scores: One number a row, or `{name: scores}` for several curves.
+        positive: The class to be found. All others are negative.
+        ax: The Axes to draw on; by default, a new figure.
+
+    Example:
+        >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.6, 0.1]
+        >>> ax = ll.plots.precision_recall(truth, scores, positive=1)
+    """
     ax = axes(ax, (8.5, 3.6))
     for k, (name, column) in enumerate(_named(scores)):
         draw_precision_recall(ax, k, name, y_true, column, positive)
@@ -89,7 +122,18 @@ def _named(scores: Any) -> list[tuple[str, Column]]:
 
 
 def score_histograms(ax: Axes, is_positive: Bools, scores: Floats, edges: Floats) -> None:
-    """The positive rows' scores above a line, and the negative rows' hanging below it."""
+    """The positive rows' scores above a line, and the negative rows' hanging below it.
+
+    Args:
+        ax: The Axes to draw on.
+        is_positive: An array that is True for each positive row.
+        scores: An array of the rows' scores.
+        edges: The edges of the bins.
+
+    Example:
+        >>> scores, edges = np.array([0.2, 0.4, 0.7, 0.9]), np.linspace(0, 1, 6)
+        >>> ll.plots.score_histograms(ll.plots.panels(), scores > 0.5, scores, edges)
+    """
     above, below = (np.histogram(scores[rows], edges)[0] for rows in (is_positive, ~is_positive))
     ax.stairs(above, edges, fill=True, color=colour(POSITIVE))
     ax.stairs(-below, edges, fill=True, color=colour(NEGATIVE))

@@ -85,7 +85,16 @@ def use_style() -> None:
 
 
 def panels(n: int = 1, size: tuple[float, float] | None = None, **options: Any) -> Any:
-    """A new figure, as one Axes or a row of n. Options go to `pyplot.subplots`."""
+    """A new figure, as one Axes or a row of n.
+
+    Args:
+        n: The number of panels.
+        size: The width and height, in inches.
+        options: These go to `pyplot.subplots`.
+
+    Example:
+        >>> left, right = ll.plots.panels(2, sharey=True)
+    """
     import matplotlib.pyplot as plt  # explorers draw without pyplot
 
     mpl.rcParams["font.family"] = list(dict.fromkeys([*mpl.rcParams["font.family"], *fonts()]))

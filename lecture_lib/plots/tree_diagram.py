@@ -41,8 +41,18 @@ def tree(
 ) -> Axes:
     """Draw a fitted tree. Each leaf shows its class, and how many of its rows have that class.
 
-    Past `max_leaves`, by default as many as fit, the subtrees with the fewest rows are folded
-    into dashed boxes. Each shows its majority class and a number: give that as `start` to open it.
+    The type is 12 pt. Past `max_leaves` or five levels, the subtrees with the fewest rows are
+    folded into dashed boxes. Each shows its majority class and a number, such as `#7`.
+
+    Args:
+        model: A fitted `DecisionTree`.
+        ax: The Axes to draw on; by default, a new figure.
+        max_leaves: The most leaves and folded boxes to draw; by default as many as fit, about 9.
+        start: The number of a folded box, to open it.
+
+    Example:
+        >>> X, y = ll.datasets.load("weather")
+        >>> ax = ll.plots.tree(ll.DecisionTree("gain").fit(X, y))
     """
     require_tree(model, "plots.tree")
     words = model.wording()

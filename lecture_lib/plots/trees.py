@@ -59,7 +59,18 @@ def draw_sketch(ax: Axes, nodes: Nodes, places: Floats, shown: Bools, ends: Bool
 
 
 def tree_and_regions(model: DecisionTree, X: Table, y: Column, ax: Any = None) -> Any:
-    """A tree on two features, beside the boxes that it cuts the plane into."""
+    """A tree on two features, beside the boxes that it cuts the plane into.
+
+    Args:
+        model: A fitted `DecisionTree`.
+        X, y: A table of two numeric features, and its labels.
+        ax: Two Axes; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.moons()
+        >>> model = ll.DecisionTree(max_depth=2).fit(X, y)
+        >>> axes = ll.plots.tree_and_regions(model, X, y)
+    """
     ax = panels(2, width_ratios=[1.15, 1]) if ax is None else ax
     tree(model, ax[0])
     tree_regions(model, X, y, ax[1])
@@ -69,7 +80,19 @@ def tree_and_regions(model: DecisionTree, X: Table, y: Column, ax: Any = None) -
 def tree_regions(
     model: DecisionTree, X: Table, y: Column, ax: Axes | None = None, title: str = ""
 ) -> Axes:
-    """The points over a tree's leaves, each drawn as its box."""
+    """The points over a tree's leaves, each drawn as its box.
+
+    Args:
+        model: A fitted `DecisionTree`.
+        X, y: A table of two numeric features, and its labels.
+        ax: The Axes to draw on; by default, a new figure.
+        title: The words above the plot.
+
+    Example:
+        >>> X, y = ll.datasets.moons()
+        >>> model = ll.DecisionTree(max_depth=2).fit(X, y)
+        >>> ax = ll.plots.tree_regions(model, X, y)
+    """
     require_tree(model, "plots.tree_regions")
     boxes = model.leaf_boxes()
     plane, points, codes = read_plane(model.columns_.select(X, "the tree"), y)
@@ -87,7 +110,18 @@ def tree_regions(
 def trees_side_by_side(
     models: Mapping[str, DecisionTree], X: Table, y: Column, ax: Any = None
 ) -> Any:
-    """The regions of several fitted trees, each under its title."""
+    """The regions of several fitted trees, each under its title.
+
+    Args:
+        models: `{title: fitted tree}`.
+        X, y: A table of two numeric features, and its labels.
+        ax: An Axes for each tree; by default, a new figure.
+
+    Example:
+        >>> X, y = ll.datasets.moons()
+        >>> trees = {f"depth {d}": ll.DecisionTree(max_depth=d).fit(X, y) for d in (1, 3)}
+        >>> axes = ll.plots.trees_side_by_side(trees, X, y)
+    """
     ax = panels(len(models), sharey=True) if ax is None else ax
     for panel, (title, model) in zip(np.atleast_1d(ax), models.items()):
         tree_regions(model, X, y, panel, title).label_outer()

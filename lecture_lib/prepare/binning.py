@@ -57,9 +57,20 @@ class BinningStep(Step):
 
 @dataclass(eq=False)
 class Bins(BinningStep):
-    """Turn numeric columns (all, unless named) into categories such as "(18, 40]".
+    """Turn numeric columns into categories such as "(18, 40]".
 
-    The outer bins are open, so every new value has one. Gaps stay gaps.
+    A value on a cut belongs to the bin below. The outer bins are open, so every new value has one.
+    Equal values share a bin, so bins may merge. Missing values stay missing.
+
+    Args:
+        bins: The number of bins, up to 1,000.
+        by: `"frequency"` gives each bin as many training values, and `"width"` as wide a range.
+        columns: The names of the columns to bin; by default, every numeric one.
+
+    Example:
+        >>> ages = pd.DataFrame({"age": [15, 18, 30, 40, 52, 90]})
+        >>> ll.prepare.Bins(3).fit_transform(ages)["age"].tolist()
+        ['≤ 18', '≤ 18', '(18, 40]', '(18, 40]', '> 40', '> 40']
     """
 
     bins: int = 3
@@ -88,9 +99,18 @@ def _bin_names(cuts: Floats) -> list[str]:
 
 @dataclass(eq=False)
 class Smooth(BinningStep):
-    """Replace each number by the "mean", "median" or nearer "boundary" of its bin.
+    """Replace each number by the mean, median or nearer boundary of its bin.
 
     Bins have equal frequency. A value halfway between two boundaries takes the lower.
+
+    Args:
+        bins: The number of bins, up to 1,000.
+        by: `"mean"`, `"median"` or `"boundary"`.
+        columns: The names of the columns to bin; by default, every numeric one.
+
+    Example:
+        >>> ll.prepare.Smooth(2).fit_transform([[1], [3], [5], [9]]).ravel()
+        array([2., 2., 7., 7.])
     """
 
     bins: int = 3
@@ -118,9 +138,20 @@ class Smooth(BinningStep):
 
 @dataclass(eq=False)
 class Generalise(Step):
-    """Climb a concept hierarchy: `Generalise("city", {"Lyon": "France", "France": "Europe"})`.
+    """Climb a concept hierarchy: replace each category by a broader one.
 
-    Each value moves up by `levels` parents. One with no parent stays as it is.
+    A value with no parent stays as it is. If no training value has a parent, that is an error.
+
+    Args:
+        column: The name of the column.
+        parents: `{child: parent}`, in which each parent is text.
+        levels: How many parents to climb.
+
+    Example:
+        >>> trips = pd.DataFrame({"city": ["Lyon", "Oslo"]})
+        >>> parents = {"Lyon": "France", "France": "Europe"}
+        >>> ll.prepare.Generalise("city", parents, levels=2).fit_transform(trips)["city"].tolist()
+        ['Europe', 'Oslo']
     """
 
     column: Any

@@ -13,9 +13,26 @@ from lecture_lib.models.base import Classifier, NotFittedError, fresh_copy
 
 @dataclass(eq=False, init=False, repr=False)
 class Chain(Classifier):
-    """`Chain(step, step, model)`, or with `model=`. It fits copies, kept in `steps_` and `model_`.
+    """A pipeline: preparation steps and a model, as one classifier.
 
-    For a search, settings are named like `model__k` and `polynomial__degree`.
+    It fits copies of its parts, on the training set alone, so a test set cannot leak into a step.
+    It has `predict_proba` and `decision_function` only if the model has them, and takes no sample
+    weights. For a search, hyperparameters are named like `model__k` and `polynomial__degree`.
+
+    Args:
+        parts: The steps in order, and then the model. A step is anything with `fit` and
+            `transform`.
+        model: The model, if it is not the last of `parts`.
+        steps: The steps as a list, in place of `parts`.
+
+    Attributes:
+        steps_, model_: The fitted copies.
+
+    Example:
+        >>> X, y = ll.datasets.load("wine")
+        >>> chain = ll.prepare.Chain(ll.prepare.ZScore(), ll.KNearestNeighbors())
+        >>> round(chain.fit(X, y).score(X, y), 2)
+        0.98
     """
 
     steps: Sequence[Any]

@@ -17,9 +17,20 @@ SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 @dataclass(eq=False)
 class OneHot(Step):
-    """A 0/1 column for each category, named like `island=Dream`. Numbers pass through.
+    """One-hot encoding: a 0/1 column for each category, named like `island=Dream`.
 
-    A gap, or a category that the training rows did not have, is 0 in all of them.
+    Numbers pass through. A missing value, or a category that the training set did not have, is 0 in
+    all of its columns.
+
+    Args:
+        max_categories: A column with more categories is refused, since it may be an id.
+
+    Example:
+        >>> ll.prepare.OneHot().fit_transform(pd.DataFrame({"sky": ["sun", "rain", None]}))
+           sky=rain  sky=sun
+        0       0.0      1.0
+        1       1.0      0.0
+        2       0.0      0.0
     """
 
     max_categories: int = 1_000
@@ -47,7 +58,16 @@ class OneHot(Step):
 class Polynomial(Step):
     """The basis φ(x): every product of up to `degree` features, as in x1, x2, x1², x1·x2, x2².
 
-    There is no constant column, since each model adds its own intercept.
+    There is no constant column, since each model adds its own intercept. It needs a number in every
+    cell, and makes at most 5,000 columns.
+
+    Args:
+        degree: The most features in one product.
+
+    Example:
+        >>> ll.prepare.Polynomial(2).fit_transform(pd.DataFrame({"a": [2], "b": [3]}))
+             a    b   a²  a·b   b²
+        0  2.0  3.0  4.0  6.0  9.0
     """
 
     degree: int = 2

@@ -30,10 +30,26 @@ class Fault(NamedTuple):
 
 
 def report(X: Table, y: Column = None) -> pd.DataFrame:
-    """A row for each suspected fault: its `column`, the `problem`, how many `rows`, and `detail`.
+    """List a table's suspected faults. A clean table gives no rows, and nothing is changed.
 
-    It finds gaps, outliers, words among numbers, one label spelt two ways, constant and id
-    columns, and duplicate rows. Rows are named by the table's index. A clean table gives no rows.
+    It finds missing values (`gaps`), infinity, outliers, words among numbers, one label spelt two
+    ways, constant columns, id columns (in 10 rows or more) and duplicate rows (ids aside). An
+    outlier lies over 3 interquartile ranges beyond a quartile; if that range is 0, there are none.
+    Rows are named by the table's index.
+
+    Args:
+        X: The table.
+        y: The labels, to look over as one more column.
+
+    Returns:
+        A DataFrame with a row for each fault: its `column`, the `problem`, how many `rows`, and
+        `detail`.
+
+    Example:
+        >>> ll.prepare.report(pd.DataFrame({"kg": [4, None, 5], "sex": ["male", "Male", "female"]}))
+          column   problem  rows                detail
+        0     kg      gaps     1        first in row 1
+        1    sex  spelling     1  'Male' may be 'male'
     """
     table = _one_table(X, y)
     found, content = [], {}

@@ -13,9 +13,20 @@ AVERAGES: dict[str, Any] = {"median": np.median, "mean": np.mean}
 
 @dataclass(eq=False)
 class Impute(Step):
-    """Fill each gap with the column's median (or mean), or with its commonest category.
+    """Fill each missing value with its column's median (or mean), or commonest category.
 
-    `fill_` holds the value for each column. A column with no values at all is filled with 0.
+    A column with no values at all in the training set is filled with 0.
+
+    Args:
+        average: `"median"` or `"mean"`, for numeric columns.
+
+    Attributes:
+        fill_: The value for each column, by name.
+
+    Example:
+        >>> table = pd.DataFrame({"kg": [1, None, 2, 9], "sex": ["f", "m", "m", None]})
+        >>> ll.prepare.Impute().fit(table).fill_
+        {'kg': 2.0, 'sex': 'm'}
     """
 
     average: str = "median"

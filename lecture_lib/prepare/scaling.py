@@ -10,7 +10,18 @@ from lecture_lib.prepare.step import Step
 
 @dataclass(eq=False)
 class ZScore(Step):
-    """x′ = (x − mean) / standard deviation, dividing by n. A constant column becomes 0."""
+    """Standardise each numeric column: x′ = (x − mean) / standard deviation.
+
+    The standard deviation divides by n. A constant column becomes 0. Categories and missing values
+    pass through.
+
+    Attributes:
+        mean_, std_: What was learnt from the training set, for each column.
+
+    Example:
+        >>> ll.prepare.ZScore().fit([[1], [3]]).transform([[2], [5]]).ravel()
+        array([0., 3.])
+    """
 
     def _learn(self, values: Floats, y: Column) -> None:
         self.mean_ = _mean(values)
@@ -24,7 +35,18 @@ class ZScore(Step):
 
 @dataclass(eq=False)
 class MinMax(Step):
-    """x′ = (x − min) / (max − min): 0 to 1 on the training rows, though new rows may pass them."""
+    """Scale each numeric column to 0 to 1: x′ = (x − min) / (max − min).
+
+    New rows are not clipped, so they may pass 0 and 1. A constant column becomes 0. Categories and
+    missing values pass through.
+
+    Attributes:
+        min_, range_: What was learnt from the training set, for each column.
+
+    Example:
+        >>> ll.prepare.MinMax().fit([[10], [20]]).transform([[15], [30]]).ravel()
+        array([0.5, 2. ])
+    """
 
     def _learn(self, values: Floats, y: Column) -> None:
         low, high = np.fmin.reduce(values), np.fmax.reduce(values)  # these skip gaps

@@ -38,7 +38,15 @@ def correlation(x: Floats, y: Floats) -> float:
 
 
 def chi_squared(counts: Table) -> float:
-    """χ² = Σ (o − e)² / e, over a value-by-class table of counts."""
+    """χ² = Σ (o − e)² / e, over a value-by-class table of counts.
+
+    Args:
+        counts: The contingency table. An empty row or column adds nothing.
+
+    Example:
+        >>> ll.prepare.chi_squared([[30, 10], [10, 30]])
+        20.0
+    """
     observed = np.asarray(counts)
     expected = np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.sum()
     o, e = observed[expected > 0], expected[expected > 0]  # an empty row adds nothing
@@ -48,10 +56,21 @@ def chi_squared(counts: Table) -> float:
 def relevance(X: Table, y: Column, bins: int = 5) -> pd.DataFrame:
     """Each feature's `correlation` with the class, `chi2` with its `p_value`, and `gain` in bits.
 
-    For χ² and gain, a numeric column with more than `bins` values is cut into bins of equal
-    frequency. Gaps are skipped, and gain shrinks by their share. The correlation is with the
-    second class as 1, or of several classes with the one it follows most closely; it is NaN for
-    a feature of more than two categories. The highest gain comes first.
+    Missing values are skipped, and gain shrinks by their proportion. The correlation is with the
+    second class as 1, or of several classes with the one it follows most closely; it is NaN for a
+    feature of more than two categories. The highest gain comes first.
+
+    Args:
+        X, y: The table and its labels.
+        bins: For χ² and gain, a numeric column with more values than this is cut into this many
+            bins of equal frequency.
+
+    Example:
+        >>> ll.prepare.relevance(*ll.datasets.load("weather")).head(2).round(3)
+                  correlation   chi2  p_value   gain
+        feature
+        outlook           NaN  3.547    0.170  0.247
+        humidity        0.447  2.800    0.094  0.152
     """
     check_number("bins", bins, 2, MAX_BINS, whole=True)
     values, columns = read_features(X)
@@ -95,7 +114,18 @@ def _ranking(table: pd.DataFrame, by: str) -> Ints:
 
 
 def redundant(X: Table, limit: float = 0.9) -> pd.DataFrame:
-    """The pairs of numeric features whose |correlation| is at least `limit`, strongest first."""
+    """The pairs of numeric features that are strongly correlated, the strongest first.
+
+    Args:
+        X: The table.
+        limit: The least absolute correlation that is listed.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> ll.prepare.redundant(X).round(2)
+                   feature           other  correlation
+        0  petal_length_cm  petal_width_cm         0.96
+    """
     check_number("limit", limit, 0, 1)
     values, columns = read_features(X)
     numeric = [j for j, found in enumerate(columns.categories) if found is None]
@@ -110,10 +140,24 @@ def redundant(X: Table, limit: float = 0.9) -> pd.DataFrame:
 
 @dataclass(eq=False)
 class Select(Step):
-    """Keep the k most relevant features, by "gain", "chi2" or "correlation", in their order in X.
+    """Keep the k features that say most about the class, in their order in X.
 
-    A numeric feature is passed over if its |correlation| with one already kept is above
-    `max_correlation`. `kept_` lists the names, best first.
+    Each feature is judged alone, as by `relevance`. Of equals, the earlier column is kept. `fit`
+    needs y.
+
+    Args:
+        k: How many features to keep, at most.
+        by: `"gain"`, `"chi2"` (by its p-value) or `"correlation"`.
+        max_correlation: A numeric feature is passed over if its absolute correlation with one
+            already kept is above this.
+
+    Attributes:
+        kept_: The names, best first.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> ll.prepare.Select(2).fit(X, y).kept_
+        ['petal_width_cm', 'petal_length_cm']
     """
 
     k: int = 10
