@@ -23,9 +23,10 @@ def parse(data: bytes, name: str) -> Json:
     try:
         notebook = json.loads(data)
         for cell in notebook["cells"]:
-            cell["metadata"] = dict(cell.get("metadata", {}))
-            if not isinstance(cell["cell_type"] + source(cell), str):
-                raise TypeError
+            cell["metadata"] = metadata = dict(cell.get("metadata", {}))
+            # Read once here whatever is read later, so that nothing later meets a wrong type.
+            texts = [cell["cell_type"], source(cell), slide_type(cell), *metadata.get("tags", [])]
+            "".join([*texts, *map(markdown, cell.get("outputs", []))])
         return notebook | {"metadata": dict(notebook.get("metadata", {}))}
     except (ValueError, LookupError, TypeError, AttributeError):
         raise InputError(f"{name} is damaged, or is not a Jupyter notebook.") from None
@@ -122,7 +123,7 @@ def checked(code: str) -> list[str]:
 
 
 def slide_type(cell: Json) -> str:
-    return cell["metadata"].get("slideshow", {}).get("slide_type", "")
+    return cell["metadata"].get("slideshow", {}).get("slide_type") or ""
 
 
 def questions(cells: list[Cell]) -> dict[str, Cell]:

@@ -7,8 +7,8 @@ markers in code.
 """
 
 import re
-import symtable
 from dataclasses import replace
+from functools import cached_property
 
 from lecture_lib.jupyter.cells import (
     KEY,
@@ -23,12 +23,14 @@ from lecture_lib.jupyter.cells import (
     statement,
 )
 from lecture_lib.jupyter.matching import in_order, match, overlap
+from lecture_lib.jupyter.names import Names, names_in
 from lecture_lib.jupyter.verdicts import verdicts
 
 MARK = "> **Your version is below.**"
 CHANGED = "The course has changed the cell above since you edited it."
 PART = "It was part of a cell, or a copy of one, that the course has since changed or removed."
 REMOVED = "The course has removed this cell since you edited it."
+OVERRIDES = "It sets `{}`, which would now override the course's corrected or new code."
 NEW_FORM = "The course has changed the cell above, but the exercise is the same."
 RECHECK = "The exercise has changed since you worked on it. Run the cell to check it again."
 REWRITTEN = "The exercise has changed since you worked on it. Please answer in the cell above."
@@ -52,6 +54,8 @@ class Merge:
         }
         order = [self.origin[i] for i in sorted(self.origin)]
         self.moved = set(order) - {order[i] for i, _ in in_order(order, sorted(order))}
+        unchanged = {j for b, j in self.successor.items() if self._is_unchanged(b)}
+        self.fresh = set(range(len(self.new))) - unchanged
         self.marked = 0
 
     @property
@@ -77,41 +81,39 @@ class Merge:
         return reworded or any(self._exercise_changed(exercise) for exercise in self.asked_before)
 
     def cells(self) -> list[Json]:
-        fresh = set(range(len(self.new))) - {
-            j for b, j in self.successor.items() if self._is_unchanged(b)
-        }
-        needed = self._needed_by(fresh)
+        needed = self._needed()
         # A slot for each new cell. What the student deleted stays deleted, if nothing needs it.
-        slots = [[cell] if j in needed else [] for j, cell in enumerate(self.new_cells)]
+        slots: dict[int, list[Json]] = {j: [] for j in range(-1, len(self.new))}
+        slots |= {j: [self.new_cells[j]] for j in needed}
         successors = [self.successor[b] for b in sorted(self.successor)]
         same_order = successors == sorted(successors)
-        arrived = {(self.new[j].id, self.new[j].text): j for j in fresh if j not in successors}
-        top: list[Json] = []
-        slot, work = top, set(self.work)
+        arrived = {(self.new[j].id, self.new[j].text): j for j in self.fresh - set(successors)}
+        here, work = -1, set(self.work)
         for i, cell in enumerate(self.mine):
             j = self.successor.get(self.origin.get(i, -1))
             if j is None:
                 if (cell.id, cell.text) in arrived:  # as in a copy that the lecturer handed out
-                    slot = slots[arrived[cell.id, cell.text]]
+                    here = arrived[cell.id, cell.text]
                 elif i in work:
-                    slot += self._carry(i, None)
+                    slots[here] += self._carry(i, None, here)
                 continue
-            carried = self._carry(i, j) if i in work else [self._refresh(i, j)]
-            slots[j].clear()
-            if self.origin[i] in self.moved and same_order and j not in needed:
-                slot += map(_may_fail, carried)
+            carried = self._carry(i, j, j) if i in work else [self._refresh(i, j)]
+            slots[j] = []
+            may_move = same_order and (cell.kind != "code" or j not in needed)
+            if self.origin[i] in self.moved and may_move:
+                slots[here] += map(_may_fail, carried)
             else:
-                slot = slots[j]
-                slot += carried
-        return _tidy([cell for slot in [top, *slots] for cell in slot])
+                here, slots[j] = j, carried
+        return _tidy([cell for slot in slots.values() for cell in slot])
 
     def _refresh(self, i: int, j: int) -> Json:
         """The new cell, with the student's outputs and slide type where the course kept its own."""
         mine, new, base = self.my_cells[i], self.new_cells[j], self.base[self.origin[i]]
-        cell = new | {"metadata": mine["metadata"] | new["metadata"]}
+        is_same = base.text == self.new[j].text
+        cell = new | {"metadata": (mine["metadata"] if is_same else {}) | new["metadata"]}
         if slide_type(mine) not in ("", base.slide):
             cell["metadata"]["slideshow"] = mine["metadata"]["slideshow"]
-        if base.text != self.new[j].text or base.kind != "code":
+        if not is_same or base.kind != "code":
             return cell
         answered = base.role == "answer" and any(v.is_attempt for v in verdicts(mine))
         if answered:
@@ -122,14 +124,18 @@ class Merge:
             cell |= {key: mine.get(key) for key in ("outputs", "execution_count")}
         return cell
 
-    def _carry(self, i: int, j: int | None) -> list[Json]:
-        """A cell of the student's, after the course's version of it if that has changed."""
+    def _carry(self, i: int, j: int | None, place: int) -> list[Json]:
+        """A cell of the student's, after the course's version `j` of it if that has changed."""
         mine, cell = self.mine[i], self.my_cells[i]
         if j is not None and mine.text == self.new[j].text:
             return [self.new_cells[j]]
         b = self.origin.get(i)
         both_changed = b is not None and not self._is_unchanged(b)
         course = [self.new_cells[j]] if j is not None and both_changed else []
+        if j is not None and not both_changed:
+            cell = cell | {"id": self.new[j].id}
+        elif mine.id in {new.id for new in self.new}:
+            cell = cell | {"id": ""}
         own = self.base[b] if b is not None and self.base[b].role else mine
         exercise = self.renamed.get(own.exercise, own.exercise)
         if mine.kind == "code":
@@ -139,6 +145,8 @@ class Merge:
                 return course + self._set_aside(i, CHANGED if course else REMOVED)
             if b is None and self._is_part_of_a_changed_cell(i):
                 return self._set_aside(i, PART)
+            if b is None and mine.kind == "code" and (names := self._overridden(i, place)):
+                return self._set_aside(i, OVERRIDES.format(", ".join(sorted(names))))
             return [self._live(cell)]
         if exercise not in self.asked_now:
             return course + self._set_aside(i, GONE, exercise)
@@ -209,13 +217,32 @@ class Merge:
             for b, base in enumerate(self.base)
         )
 
-    def _needed_by(self, fresh: set[int]) -> set[int]:
+    @cached_property
+    def _new_names(self) -> list[Names]:
+        return [names_in(cell) for cell in self.new_cells]
+
+    def _overridden(self, i: int, place: int) -> frozenset[str]:
+        """The names that an added cell would set in between fresh code and the code it feeds."""
+        mine = names_in(self.my_cells[i]).assigned
+        corrected: set[str] = set()
+        for j, names in enumerate(self._new_names):
+            if self.new[j].role == "answer":  # these names are the student's to set
+                mine -= names.assigned | names.used
+            elif j <= place:
+                corrected |= names.assigned if j in self.fresh else set()
+            else:
+                mine -= names.assigned
+                if clash := mine & names.used & (mine if j in self.fresh else corrected):
+                    return clash
+        return frozenset()
+
+    def _needed(self) -> set[int]:
         """The fresh cells, and the code above them that defines the names they use."""
-        needed, words = set(fresh), set[str]()
-        for j, cell in reversed(list(enumerate(self.new_cells))):
-            if cell["cell_type"] == "code" and (j in fresh or words & _defined(source(cell))):
+        needed, used = set(self.fresh), set[str]()
+        for j, names in reversed(list(enumerate(self._new_names))):
+            if j in needed or used & (names.assigned | names.imported):
                 needed.add(j)
-                words.update(re.findall(r"\w+", source(cell)))
+                used |= names.used
         return needed
 
 
@@ -232,14 +259,6 @@ def _renamed_exercises(base: list[Cell], new: list[Cell]) -> dict[str, str]:
 
 def _kept_metadata(exercise: str = "") -> Json:
     return {KEY: {"exercise": exercise}, "slideshow": {"slide_type": "skip"}}
-
-
-def _defined(code: str) -> set[str]:
-    try:
-        symbols = symtable.symtable(code, "cell", "exec").get_symbols()
-    except SyntaxError:  # one of IPython's magics
-        return set(re.findall(r"\w+", code))
-    return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
 
 
 def _may_fail(cell: Json) -> Json:
