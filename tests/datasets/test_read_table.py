@@ -170,7 +170,7 @@ UNCLEAR = {
     ),
     "accents": (
         "id,name\na1,Tom\na2,Hélène\n".encode("cp1252"),
-        "'Hélène' in Windows-1252.*save as CSV UTF-8.*encoding=",
+        "line 3.*'Hélène' in Windows-1252.*save as CSV UTF-8.*encoding=",
         {"encoding": "Windows-1252"},
         ("name", 1, "Hélène"),
     ),

@@ -34,9 +34,12 @@ def decode(data: bytes, name: str = "The file", other_cure: str = "") -> str:
     best, rival, *_ = [confidence for _, confidence in readings.values()] + [0]
     if best >= max(MIN_CONFIDENCE, MIN_LEAD * rival):
         return tidy(next(iter(readings)))
-    samples = [f"{_sample(text)!r} in {encoding}" for text, (encoding, _) in readings.items()]
+    before = data.decode("utf-8", "replace").partition("\ufffd")[0]
+    start, line = len(before.encode()), before.count("\n") + 1
+    part = data[data.rfind(b"\n", 0, start) + 1 : start + 2000]
+    samples = [f"{_odd_words(part, encoding)!r} in {encoding}" for encoding, _ in readings.values()]
     raise UnclearFile(
-        f"{name} is not in UTF-8, and its letters could be read in more than one way: "
+        f"{name} is not in UTF-8 (see line {line}), and its letters could be read in several ways: "
         f"{'; '.join(samples[:3])}. Open it in a spreadsheet and save as CSV UTF-8{other_cure}.",
         encoding=[encoding for encoding, _ in readings.values()],
     )
@@ -46,7 +49,7 @@ def tidy(text: str) -> str:
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _sample(text: str) -> str:
+def _odd_words(data: bytes, encoding: str) -> str:
     """The first few words that are not plain ASCII."""
-    words = dict.fromkeys(re.findall(r"[A-Za-z]{0,20}[^\x00-\x7f][^\x00-@]{0,20}", text)[:50])
-    return " ".join(list(words)[:4])
+    words = re.findall(r"[^\0-@]{1,30}", data.decode(encoding, "ignore"))
+    return " ".join([word for word in dict.fromkeys(words) if not word.isascii()][:4])
