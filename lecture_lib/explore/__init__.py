@@ -19,7 +19,7 @@ from lecture_lib.explore.ch08_folds import estimate_spread, fold_rows
 from lecture_lib.explore.ch09_ensembles import boosting, forest
 from lecture_lib.explore.ch09_voting import voting
 from lecture_lib.explore.ch10_rules import rule_conflicts, rule_limits
-from lecture_lib.explore.ch11_playground.scene import playground
+from lecture_lib.explore.ch11_playground.widget import playground
 from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import Scene, button, menu, slider, toggle

@@ -47,7 +47,25 @@ class View(anywidget.AnyWidget):
 
 
 class Explorer(widgets.VBox):
-    """An interactive figure. Whatever the mouse can do to it, its methods can too."""
+    """An interactive figure. Whatever the mouse can do to it, its methods can too.
+
+    An explorer with editable points takes two numeric features, and up to 5,000 rows of 10
+    classes. A saved notebook keeps a still picture of it, until its cells are run again.
+
+    Args:
+        scene: What to compute and draw. The functions of `explore` each supply their own.
+
+    Attributes:
+        controls: The menus, toggles, sliders and buttons, by name.
+        errors: The last 100 exceptions, which are shown in the widget and not raised.
+
+    Example:
+        >>> e = ll.explore.boundary(ll.LeastSquares(), *ll.datasets.blobs(6))
+        >>> e.add(0, 0, "A")
+        >>> len(e.data[1])
+        7
+        >>> e.save("now.png")
+    """
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -72,6 +90,7 @@ class Explorer(widgets.VBox):
 
     @property
     def n_steps(self) -> int:
+        """How many steps the scrubber has."""
         return self.scene.n_steps
 
     @property
@@ -87,6 +106,7 @@ class Explorer(widgets.VBox):
 
     @property
     def caption(self) -> str:
+        """The text under the picture at this step."""
         return self.frame().caption
 
     @property
@@ -118,29 +138,38 @@ class Explorer(widgets.VBox):
             getattr(self.scene, name)()
 
     def move(self, row: int, x: float, y: float) -> None:
+        """Move the point in this row of `data` to (x, y), which must be in the picture."""
         with self._changing():
             self._points.move(row, x, y)
 
     def add(self, x: float, y: float, label: Any) -> None:
+        """Add a point at (x, y), of one of the classes shown."""
         with self._changing():
             self._points.add(x, y, label)
 
     def relabel(self, row: int, label: Any) -> None:
+        """Give the point in this row of `data` another class."""
         with self._changing():
             self._points.relabel(row, label)
 
     def delete(self, row: int) -> None:
+        """Remove the point in this row of `data`."""
         with self._changing():
             self._points.delete(row)
 
     def undo(self) -> None:
+        """Take back the last edit of the points."""
         self.click("undo")
 
     def reset(self) -> None:
+        """Go back to the first points. `undo` takes this back too."""
         self.click("reset")
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
-        """Save this step as a picture (.png, .jpg) or every step as an animation (.gif)."""
+        """Save this step as a picture (.png, .jpg) or every step as an animation (.gif).
+
+        An existing file is replaced only with `overwrite=True`.
+        """
         steps = range(self.n_steps) if Path(path).suffix.lower() == ".gif" else [self.step]
         pictures = (self.frame(step).picture for step in steps)
         save_pictures(pictures, Path(path), self.scene.seconds_per_step, overwrite)
