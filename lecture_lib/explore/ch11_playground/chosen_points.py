@@ -33,6 +33,7 @@ class ChosenPoints(PointScene):
     """After `compute`, `train` and `test` hold row positions. No edit changes a row's side."""
 
     menus: dict[str, widgets.Widget]
+    test_ids: set[int]
 
     def __init__(self, X: Table, y: Column) -> None:
         self.sources = {} if X is None else {GIVEN: tables.given(X, y)}
@@ -170,7 +171,7 @@ class ChosenPoints(PointScene):
         self.load([[0, 0]], ["A"])
         self.original = self.X, self.y, self.ids = self.X[:0], self.y[:0], self.ids[:0]
         self.plane, self.note, self.drawing = BLANK, "", None
-        self.test_ids: set[int] = set()
+        self.test_ids = set()
 
 
 def offer(control: widgets.Dropdown, options: list[tuple[str, Any]], keep: bool = True) -> None:

@@ -79,20 +79,20 @@ class Upload:
                 if self.question:
                     doubt.args = (f"{doubt}\nYou can do so in the “answer” menu above.",)
                 raise
-            arguments = ", ".join([repr(self.name), *_written(self.answers)])
+            arguments = f"{self.name!r}, {_written(self.answers)}".removesuffix(", ")
             self.source = Source(table, f"table = ll.datasets.read_table({arguments})", self.note)
         return self.source
 
     def choices(self) -> list[tuple[str, Any]]:
         """A menu of answers, worded as the question words them. Empty if nothing was asked."""
-        choices = []
+        choices: list[tuple[str, Any]] = []
         for option, values in self.question.items():
             for value in values:
                 answer = (option, [value] if option in ("missing", "text") else value)
-                choices.append((*_written(dict([answer])), answer))
+                choices.append((_written(dict([answer])), answer))
         if self.answers:
             choices.append(("start again", START_AGAIN))
-        state = "choose…" if self.question else ", ".join(_written(self.answers))
+        state = "choose…" if self.question else _written(self.answers)
         return [(state, None), *choices] if choices else []
 
     def answer(self, option: str, value: Any) -> None:
@@ -105,8 +105,8 @@ class Upload:
         self.source = None
 
 
-def _written(options: dict[str, Any]) -> list[str]:
-    return [f"{option}={value!r}" for option, value in options.items()]
+def _written(options: dict[str, Any]) -> str:
+    return ", ".join(f"{option}={value!r}" for option, value in options.items())
 
 
 class Drawing:
