@@ -60,15 +60,16 @@ def serve(folder, browser, command=(sys.executable, "-m", "lecture_lib", "start"
             while "is running at" not in log.read_text():
                 assert server.poll() is None and time.monotonic() < deadline, log.read_text()
                 time.sleep(0.1)
-            yield Lab(Path(folder), browser, f"http://127.0.0.1:{port}", token)
+            yield Lab(Path(folder), browser, f"http://127.0.0.1:{port}", token, log)
         finally:
             server.terminate()
             server.wait(60)
 
 
 class Lab:
-    def __init__(self, folder, browser, url, token):
+    def __init__(self, folder, browser, url, token, log):
         self.folder, self.browser, self.url, self.token = folder, browser, url, token
+        self.log = log
 
     @contextmanager
     def open(self, name, width=1280, height=720, scale=1):
