@@ -1,16 +1,18 @@
-"""Personal assignments on nbgrader: `lecture-lib homework release`, `check` and `grade`.
+"""Personal assignments on nbgrader: `lecture-lib homework release`, `check`, `grade`, `settle`.
 
-An assignment's source is written with `Personal`, `Function` and `Written`.
+An assignment's source is written with `Personal`, `Function` and `Written`. The notebook that
+students get calls `preview`.
 """
 
 import importlib
 from typing import Any
 
-__all__ = ["Function", "Personal", "Written"]
+__all__ = ["Function", "Personal", "Written", "preview"]
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that the command line starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.questions"), name)
+    module = "in_notebook" if name == "preview" else "questions"
+    return getattr(importlib.import_module(f"{__name__}.{module}"), name)

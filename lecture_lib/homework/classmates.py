@@ -1,45 +1,30 @@
 """Answers to a classmate's numbers earn nothing, even where a part happens to fit one's own."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from lecture_lib.homework.folder import Folder
-from lecture_lib.homework.marking import MALFORMED
-from lecture_lib.homework.paper import Mark, Paper
-from lecture_lib.homework.values import decode
+from lecture_lib.homework.marking import judge_part
+from lecture_lib.homework.paper import Item, Mark, Marks, Paper
 from lecture_lib.homework.work import Work, digest
-from lecture_lib.practice.part import Part
 
 CAUSE = "These are the answers to another student's numbers."
 
 
-@dataclass
-class Numbers:
-    """One student's version of a personal question."""
-
-    statement: str  # its digest
-    answers: dict[str, tuple[Any, float]]  # a variable → (answer, tolerance)
-
-    def answered_by(self, values: dict[str, Any]) -> bool:
-        try:
-            return all(
-                Part(answer, {}, tolerance).judge(decode(values.get(variable)))
-                for variable, (answer, tolerance) in self.answers.items()
-            )
-        except MALFORMED:
-            return False
-
-
 class Classmates:
     def __init__(self, folder: Folder) -> None:
-        self.numbers = {student: _numbers(folder.paper(student)) for student in folder.roster}
+        # A question → a student → their version of it.
+        self.versions: dict[str, dict[str, Item]] = {}
+        for student in folder.roster:
+            for item in folder.paper(student).questions:
+                if item.parts:
+                    version = Item(item.kind, item.name, digest(item.text), parts=item.parts)
+                    self.versions.setdefault(item.name, {})[student] = version
 
-    def cancel_copies(
-        self, paper: Paper, work: Work, values: dict[str, Any], marks: dict[str, Mark]
-    ) -> None:
+    def cancel_copies(self, paper: Paper, work: Work, values: dict[str, Any], marks: Marks) -> None:
         """Among 300 students, an honest slip will now and then be somebody's right answer.
 
-        So it takes two such questions from one classmate, or that classmate's own statement.
+        So it takes that classmate's own statement of the question, or two questions whose answers
+        fit that classmate and no other.
         """
         wrong = [
             item.name
@@ -49,24 +34,22 @@ class Classmates:
             and all(values.get(variable) is not None for variable in item.parts)
         ]
         foreign = {digest(cell.source) for cell in work.cells if not cell.is_code}
-        for student, numbers in self.numbers.items() if wrong else ():
-            copied = [name for name in wrong if numbers[name].answered_by(values)]
-            if student != paper.student and (
-                len(copied) > 1 or any(numbers[name].statement in foreign for name in copied)
+        has_statement = any(v.text in foreign for q in wrong for v in self.versions[q].values())
+        if len(wrong) < 2 and not has_statement:
+            return
+        fits = {
+            name: [
+                student
+                for student, version in self.versions[name].items()
+                if all(judge_part(part, values[v]) for v, part in version.parts.items())
+            ]
+            for name in wrong
+        }
+        for student in sorted(set().union(*fits.values()) - {paper.student}):
+            copied = [name for name in wrong if student in fits[name]]
+            if sum(fits[name] == [student] for name in copied) > 1 or any(
+                self.versions[name][student].text in foreign for name in copied
             ):
                 for name in copied:
-                    marks[name] = Mark(0, [f"✗ {CAUSE}"], [CAUSE], f"has the answers of {student}")
-
-
-def _numbers(paper: Paper) -> dict[str, Numbers]:
-    return {
-        item.name: Numbers(
-            digest(item.text),
-            {
-                name: (decode(part["answer"]), part["tolerance"])
-                for name, part in item.parts.items()
-            },
-        )
-        for item in paper.questions
-        if item.parts
-    }
+                    doubt = f"It has the answers of {student}."
+                    marks[name] = Mark(0, [f"✗ {CAUSE}"], [CAUSE], doubt=doubt)

@@ -5,7 +5,7 @@ import importlib.util
 import sys
 from pathlib import Path
 
-SECONDS = 20
+from lecture_lib.homework import limits
 
 
 def add_commands(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,9 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
     release.add_argument("--out", type=Path, required=True, metavar="DIR", help="keep it private")
     release.set_defaults(run=_release)
 
-    check = commands.add_parser("check", help="say what is unanswered or damaged in your notebook")
+    check = commands.add_parser(
+        "check", help="run your notebook, and show each answer as it is read"
+    )
     check.add_argument("NOTEBOOK", type=Path)
     check.set_defaults(run=_check)
 
@@ -30,17 +32,30 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
         help="a folder of <id>/*.ipynb, or a Canvas or Moodle download, zipped or not; "
         "leave it out to bring the reports up to date after marking in Formgrader",
     )
-    grade.add_argument(
-        "--no-sandbox", action="store_true", help="run submitted code with all your own rights"
+    grade.set_defaults(run=_grade, WHAT=None)
+
+    settle = commands.add_parser("settle", help="record what you decided, after a look")
+    settle.add_argument("DIR", type=Path)
+    settle.add_argument(
+        "WHAT", help="a student's id, to let their marks stand; or a file's tag, path or name"
     )
-    grade.add_argument(
-        "--timeout",
-        type=float,
-        default=SECONDS,
-        metavar="SECONDS",
-        help="processor time allowed for one cell or one function (default: %(default)s)",
-    )
-    grade.set_defaults(run=_grade)
+    decision = settle.add_mutually_exclusive_group()
+    decision.add_argument("--student", metavar="ID", help="the file is this student's")
+    decision.add_argument("--use", action="store_true", help="grade this file of the student's")
+    decision.add_argument("--ignore", action="store_true", help="never grade this file")
+    settle.set_defaults(run=_grade, SUBMISSIONS=None)
+
+    for command in (grade, settle):
+        command.add_argument(
+            "--no-sandbox", action="store_true", help="run submitted code with all your own rights"
+        )
+        command.add_argument(
+            "--timeout",
+            type=float,
+            default=limits.SECONDS,
+            metavar="SECONDS",
+            help="processor time allowed for one statement or one function (default: %(default)s)",
+        )
 
 
 def _require_nbgrader() -> None:
@@ -55,24 +70,27 @@ def _release(options: argparse.Namespace) -> None:
     _require_nbgrader()
     from lecture_lib.homework.release import release
 
-    print(release(options.SOURCE, options.roster, options.out, SECONDS))
+    print(release(options.SOURCE, options.roster, options.out))
 
 
 def _check(options: argparse.Namespace) -> None:
     from lecture_lib.homework.check import check
 
-    findings = check(options.NOTEBOOK)
-    print("\n".join(findings) or "Every question has an answer, and nothing is damaged.")
-    print("This does not say whether an answer is right.")
-    if findings:
+    report = check(options.NOTEBOOK)
+    print(report)
+    if report.warnings:
         sys.exit(1)
 
 
 def _grade(options: argparse.Namespace) -> None:
     _require_nbgrader()
     from lecture_lib.homework.grade import grade
+    from lecture_lib.homework.runner import Runner
+    from lecture_lib.homework.settle import Decision
 
+    runner = Runner(not options.no_sandbox, options.timeout)
+    decision = options.WHAT and Decision(options.WHAT, options.student, options.use, options.ignore)
     try:
-        print(grade(options.DIR, options.SUBMISSIONS, not options.no_sandbox, options.timeout))
+        print(grade(options.DIR, options.SUBMISSIONS, runner, decision))
     except KeyboardInterrupt:
         sys.exit("Interrupted. Run the same command again to go on from here.")

@@ -1,15 +1,24 @@
 """The folder that release writes and grade reads."""
 
+import contextlib
 import json
+import os
+import sqlite3
+import sys
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lecture_lib.homework.paper import Item, Mark, Paper, Result
-from lecture_lib.inputs import InputError
+from lecture_lib.errors import InputError
+from lecture_lib.homework.paper import Item, Mark, Paper, Standing
+from lecture_lib.homework.roster import Roster
 
-FORMAT = 1
+FORMAT = 2
 INDEX = "assignment.json"
+PUBLIC = "students"
+PRIVATE = ("keys", "papers", "archive", "received", "results", "autograded", "feedback", "source")
+PRIVATE_FILES = (INDEX, "secret", "gradebook.db", "grades.csv", ".grades.csv", "summary.html")
 
 
 @dataclass
@@ -17,25 +26,26 @@ class Folder:
     path: Path
     name: str
     source_digest: str
-    roster: dict[str, dict[str, str]] = field(default_factory=dict)  # an id → its other columns
-    unmatched: dict[str, str] = field(default_factory=dict)  # a file of the last download → why
+    roster: Roster = field(default_factory=dict)
 
     @classmethod
     def open(cls, path: Path) -> "Folder":
-        if not (path / INDEX).is_file():
-            raise InputError(f"{path} has no {INDEX}. Give the folder that `release --out` wrote.")
-        index = read_json(path / INDEX)
-        if (found := index.pop("format", None)) != FORMAT:
-            raise InputError(
-                f"{path} is in format {found}, and this version of lecture-lib reads format "
-                f"{FORMAT}. Use the version that released it."
-            )
-        return cls(path, **index)
+        index = read_index(path)
+        return cls(path, index["name"], index["source_digest"], index["roster"])
 
     def save(self) -> None:
         index = {"format": FORMAT, **asdict(self)}
         del index["path"]
-        write(self.path / INDEX, json.dumps(index, indent=1))
+        write(self.path / INDEX, json.dumps(index, indent=1), private=True)
+
+    def protect(self) -> None:
+        """Close answers and marks to other users, and the folder too if it holds nothing else."""
+        for name in PRIVATE:
+            (self.path / name).mkdir(0o700, exist_ok=True)
+        ours = {*PRIVATE, *PRIVATE_FILES, "nbgrader_config.py", ".lock", PUBLIC}
+        entries = {path.name for path in self.path.iterdir()}
+        for name in entries & ours - {PUBLIC} | ({""} if entries <= ours else set()):
+            (self.path / name).chmod((self.path / name).stat().st_mode & 0o700)
 
     def file(self, kind: str, student: str, suffix: str = ".json") -> Path:
         return self.path / kind / f"{student}{suffix}"
@@ -50,14 +60,51 @@ class Folder:
     def save_paper(self, paper: Paper) -> None:
         write(self.file("papers", paper.student), json.dumps([vars(item) for item in paper.items]))
 
-    def result(self, student: str) -> Result | None:
+    def standing(self, student: str) -> Standing:
         if not (path := self.file("results", student)).exists():
-            return None
-        result = read_json(path)
-        return Result(**result | {"marks": {q: Mark(**m) for q, m in result["marks"].items()}})
+            return Standing()
+        standing = Standing(**(stored := read_json(path)))
+        standing.attempts = {
+            digest: {question: Mark(**mark) for question, mark in marks.items()}
+            for digest, marks in stored["attempts"].items()
+        }
+        return standing
 
-    def save_result(self, student: str, result: Result) -> None:
-        write(self.file("results", student), json.dumps(asdict(result), indent=1))
+    def save_standing(self, student: str, standing: Standing) -> None:
+        write(self.file("results", student), json.dumps(asdict(standing), indent=1))
+
+
+def read_index(path: Path) -> dict[str, Any]:
+    if not (path / INDEX).is_file():
+        raise InputError(f"{path} has no {INDEX}. Give the folder that `release --out` wrote.")
+    index: dict[str, Any] = read_json(path / INDEX)
+    if index.get("format") not in range(1, FORMAT + 1):
+        raise InputError(
+            f"{path} is in format {index.get('format')}, and this version of lecture-lib reads up "
+            f"to format {FORMAT}. Use the version that released it."
+        )
+    if not index.keys() >= {"name", "source_digest", "roster"}:
+        raise InputError(f"{path / INDEX} is damaged. Restore it from a backup.")
+    return index
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """One command at a time in a folder. SQLite's lock works on any system, and dies with us."""
+    with contextlib.closing(sqlite3.connect(path / ".lock", timeout=1)) as lock:
+        has_said = False
+        while True:
+            try:
+                lock.execute("PRAGMA journal_mode = OFF")
+                lock.execute("BEGIN EXCLUSIVE")
+                break
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+                if not has_said:
+                    print(f"Waiting for another command to finish in {path}.", file=sys.stderr)
+                has_said = True
+        yield
 
 
 def read_json(path: Path) -> Any:
@@ -67,9 +114,15 @@ def read_json(path: Path) -> Any:
         raise InputError(f"{path} is damaged. Restore it from a backup.") from None
 
 
-def write(path: Path, content: str | bytes) -> None:
+def write(path: Path, content: str | bytes, private: bool = False) -> None:
     """Write all of a file or none of it, however the program is interrupted."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.draft")
-    draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-    draft.replace(path)
+    try:
+        draft.touch(0o600 if private else 0o666)
+        if private and path.exists():  # its owner may have opened it to fellow markers
+            os.chmod(draft, path.stat().st_mode)
+        draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,161 +1,215 @@
-"""Grade a download on every core, saving each student's marks as they come."""
+"""Take in a download, and bring each student's marks up to date, on every core."""
 
-import hashlib
 import os
 import re
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
 from nbgrader.api import Gradebook
 from tqdm import tqdm
 
-from lecture_lib.homework import gradebook, handout
+from lecture_lib.errors import InputError
+from lecture_lib.homework import formgrader, gradebook, handout, limits
+from lecture_lib.homework.choosing import Attempt, choose, is_newer, oldest_first
 from lecture_lib.homework.classmates import Classmates
-from lecture_lib.homework.commands import SECONDS
-from lecture_lib.homework.downloads import File, Owners, newest_first, open_download
-from lecture_lib.homework.folder import Folder, write
-from lecture_lib.homework.marking import mark_work, run_work
-from lecture_lib.homework.paper import Paper, Result
+from lecture_lib.homework.downloads import open_download
+from lecture_lib.homework.folder import locked, read_index, write
+from lecture_lib.homework.inbox import Inbox, Received, signature
+from lecture_lib.homework.marking import mark_work, read_paper
+from lecture_lib.homework.migration import open_folder
+from lecture_lib.homework.paper import Marks, Paper, Standing, total
 from lecture_lib.homework.release import verify_key
 from lecture_lib.homework.reports import write_reports
-from lecture_lib.homework.runner import Runner, TooManyStops
+from lecture_lib.homework.runner import Runner
 from lecture_lib.homework.sandbox import require_sandbox
-from lecture_lib.homework.work import Slot, Work, digest, find_work, read_notebook
-from lecture_lib.inputs import InputError, check_number
+from lecture_lib.homework.settle import Decision
+from lecture_lib.homework.status import let_marks_stand
+from lecture_lib.homework.work import Slot, Work, find_work, read_notebook
+from lecture_lib.inputs import check_number
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def grade(path: Path, submissions: Path | None, sandboxed: bool, seconds: float) -> str:
-    check_number("--timeout", seconds, 0.1)
-    folder = Folder.open(path)
-    if not folder.roster:
+def grade(
+    path: Path, submissions: Path | None, runner: Runner, decision: Decision | None = None
+) -> str:
+    check_number("--timeout", runner.seconds, 0.1)
+    if not read_index(path)["roster"]:
         raise InputError(f"The release into {path} was interrupted. Run it again.")
     if submissions is not None:
         if path.resolve().is_relative_to(submissions.resolve()):
             raise InputError(f"{submissions} holds the keys. Give a folder of submissions alone.")
-        if sandboxed:
+        if runner.sandboxed:
             require_sandbox([path, submissions])
-    with gradebook.open_gradebook(folder) as book:
+    with locked(path):
+        inbox, arrived = Inbox(folder := open_folder(path)), []
         if submissions is not None:
             with open_download(submissions) as files:
-                if not files:
-                    raise InputError(f"{submissions} holds no file.")
-                Batch(folder, book, Runner(sandboxed, seconds)).grade(_sort_out(files, folder))
-        return write_reports(folder, book)
-
-
-def _sort_out(files: list[File], folder: Folder) -> dict[str, list[File]]:
-    """Each student's files. The folder keeps a list of those that are nobody's."""
-    owners, handed_in = Owners(folder.roster), defaultdict(list)
-    folder.unmatched = {}
-    for file in files:
-        try:
-            handed_in[owners.of(file)].append(file)
-        except InputError as error:
-            folder.unmatched[file.name] = str(error)
-    folder.save()
-    return handed_in
+                arrived = inbox.receive(files)
+        inbox.match()
+        if decision:
+            decision.verify(inbox)
+            if decision.is_about_a_file:
+                decision.apply_to(inbox)
+        with gradebook.open_gradebook(folder) as book:
+            batch = Batch(inbox, book, runner, is_by_hand=bool(decision))
+            batch.grade({file.owner for file in arrived})
+            if decision and not decision.is_about_a_file:
+                let_marks_stand(inbox, book, decision.what)
+            return write_reports(inbox, book)
 
 
 class Batch:
-    def __init__(self, folder: Folder, book: Gradebook, runner: Runner) -> None:
-        self.folder, self.book, self.runner = folder, book, runner
-        self.classmates = Classmates(folder)
-        self.entered = gradebook.students(book, folder)
+    def __init__(self, inbox: Inbox, book: Gradebook, runner: Runner, is_by_hand: bool) -> None:
+        self.folder, self.inbox, self.book, self.runner = inbox.folder, inbox, book, runner
+        self.is_by_hand = is_by_hand
+        self.entered = gradebook.students(book, self.folder)
         self.lock = Lock()
-        self.verified = False
+        self.is_verified = False
 
-    def grade(self, handed_in: dict[str, list[File]]) -> None:
+    def grade(self, in_download: set[str]) -> None:
+        """Go over each student whose files have changed, or who is here under a new time limit."""
+        waiting = []
+        for student in self.folder.roster:
+            before = self.folder.standing(student)
+            is_retimed = student in in_download and before.seconds != self.runner.seconds
+            is_lost = bool(before.marks) and student not in self.entered
+            if before.files != signature(self.inbox.of(student)) or is_retimed or is_lost:
+                waiting.append((student, before, is_retimed))
         pool = ThreadPoolExecutor(CORES)  # a thread mostly waits for its student's process
         try:
-            jobs = [pool.submit(self._grade, *pair) for pair in handed_in.items()]
-            for job in tqdm(as_completed(jobs), "Grading", len(jobs)):
+            jobs = [pool.submit(self._grade, *job) for job in waiting]
+            for job in tqdm(as_completed(jobs), "Grading", len(jobs), disable=not jobs):
                 job.result()
         finally:
             self.runner.interrupted.set()
             pool.shutdown(cancel_futures=True)
 
-    def _grade(self, student: str, files: list[File]) -> None:
-        paper, before = self.folder.paper(student), self.folder.result(student)
-        result = Result(answers=before.answers if before else {})
-        if chosen := _choose(paper, files, result.notes):
-            data, work = chosen
-            result.digest = f"{hashlib.sha256(data).hexdigest()} {self.runner.seconds:g}"
-            if before and before.digest == result.digest and student in self.entered:
-                result.marks = before.marks
-            else:
-                write(self.folder.file("received", student, ".ipynb"), data)
-                self._mark(paper, work, result)
-        elif before and before.marks:
-            notes = [*before.notes, "A later file cannot be graded, so these marks stand."]
-            result = replace(before, notes=list(dict.fromkeys(notes + result.notes)))
-        self.folder.save_result(student, result)  # last, so that unfinished work is done again
+    def _grade(self, student: str, before: Standing, is_retimed: bool) -> None:
+        paper, files = self.folder.paper(student), self.inbox.of(student)
+        standing = Standing(signature(files), falls=before.falls, settled=before.settled)
+        standing.attempts = {} if is_retimed else dict(before.attempts)
+        standing.seconds = (
+            self.runner.seconds if is_retimed else before.seconds or self.runner.seconds
+        )
+        attempts, refused, slots = [], [], handout.slots(paper)
+        for file in _contenders(files):
+            try:
+                work = self._open(file, paper, slots)
+            except InputError as error:
+                refused.append((file, str(error)))
+                continue
+            if file.digest not in standing.attempts:
+                standing.attempts[file.digest] = self._mark(paper, work)
+            attempts.append(Attempt(file, work, standing.attempts[file.digest]))
+        standing.notes = [f"{file}: {why}" for file, why in refused]
+        if attempts:
+            chosen, standing.doubts = choose(attempts)
+            standing.graded = chosen.file.digest
+            _explain(standing, chosen, files, [file for file, _ in refused])
+            self._enter(paper, chosen, before, standing)
+        elif any(file.digest == before.graded for file in self.inbox.files if file not in files):
+            gone = (
+                f"The file that earned {total(before.marks):g} was settled as not theirs to grade."
+            )
+            standing.notes += [gone] * bool(before.marks)
+            formgrader.view_of(self.folder, student).unlink(missing_ok=True)
+        elif before.marks:
+            standing.graded, standing.attempts = before.graded, before.attempts
+            standing.doubts.append("No file of theirs can be read now, so the earlier marks stand.")
+        self.folder.save_standing(student, standing)  # last, so that unfinished work is done again
 
-    def _mark(self, paper: Paper, work: Work, result: Result) -> None:
-        self._verify_machine(paper)
-        try:
-            outcome = run_work(paper, work, self.runner)
-        except TooManyStops as error:
-            result.digest = ""
-            result.notes.append(str(error))
+    def _open(self, file: Received, paper: Paper, slots: list[Slot]) -> Work:
+        if file.problem:
+            raise InputError(file.problem)
+        if not self.inbox.copy_of(file).exists():
+            raise InputError("Its copy has been deleted from archive/. Grade its download again.")
+        work = find_work(read_notebook(self.inbox.copy_of(file).read_bytes())[0], slots)
+        words = {word for cell in work.cells for word in re.findall(r"\w+", cell.source)}
+        if not any(work.found[slot.id] for slot in slots if slot.question) and not any(
+            words.intersection(item.variables) for item in paper.questions
+        ):
+            raise InputError(f"It holds no question or answer of {paper.assignment}.")
+        return work
+
+    def _mark(self, paper: Paper, work: Work) -> Marks:
+        with self.lock:
+            if not self.is_verified:  # if even the key fails here, so would the whole class
+                if self.runner.sandboxed:
+                    require_sandbox([self.folder.path])
+                seconds = max(self.runner.seconds, limits.SECONDS)
+                verify_key(paper, replace(self.runner, seconds=seconds))
+                self.is_verified = True
+        reading = read_paper(paper, work, self.runner)
+        marks = mark_work(paper, work, reading)
+        self._classmates.cancel_copies(paper, work, reading.values, marks)
+        return marks
+
+    @cached_property
+    def _classmates(self) -> Classmates:
+        return Classmates(self.folder)
+
+    def _enter(self, paper: Paper, chosen: Attempt, before: Standing, standing: Standing) -> None:
+        student, copy = paper.student, self.inbox.copy_of(chosen.file)
+        write(self.folder.file("received", student, ".ipynb"), copy.read_bytes())
+        formgrader.write_view(self.folder, paper, chosen.work, chosen.marks)
+        answers = gradebook.answer_digests(paper, chosen.work)
+        with self.lock:
+            # With no results, as after a key was mended, the gradebook has what was given before.
+            had = {name: mark.points for name, mark in before.marks.items()}
+            if not before.files and student in self.entered:
+                grades = gradebook.submission(self.book, self.folder, student).grades
+                had = {grade.name: grade.auto_score for grade in grades}
+            self._note_fall(had, chosen, before, standing)
+            gradebook.record(self.book, self.folder, student, chosen.marks, answers)
+
+    def _note_fall(
+        self, had: dict[str, float | None], chosen: Attempt, before: Standing, standing: Standing
+    ) -> None:
+        fallen = [
+            f"{name} from {had[name]:g} to {mark.points:g}"
+            for name, mark in chosen.marks.items()
+            if mark.points is not None and mark.points < (had.get(name) or 0)
+        ]
+        if not fallen:
             return
-        result.marks = mark_work(paper, work, outcome)
-        self.classmates.cancel_copies(paper, work, outcome.values, result.marks)
-        before = result.answers
-        result.answers = {name: digest(work.answer(name)) for name in result.marks}
-        changed = {name for name in before if before[name] != result.answers.get(name)}
-        gradebook.write_for_formgrader(self.folder, paper, work, result.marks)
-        with self.lock:
-            gradebook.record(self.book, self.folder, paper.student, result.marks, changed)
-
-    def _verify_machine(self, paper: Paper) -> None:
-        """If even the key fails here, as for want of a library, so would the whole class."""
-        with self.lock:
-            if not self.verified:
-                verify_key(paper, replace(self.runner, seconds=max(self.runner.seconds, SECONDS)))
-                self.verified = True
+        is_same = before.graded in ("", chosen.file.digest)
+        cause = "was run again" if is_same else "took the place of an earlier file"
+        line = f"Marks fell when {chosen.file} {cause}: {', '.join(fallen)}."
+        standing.falls = list(dict.fromkeys([*standing.falls, line]))
+        if self.is_by_hand or total(chosen.marks) >= sum(points or 0 for points in had.values()):
+            standing.settled = [*standing.settled, line]
 
 
-def _choose(paper: Paper, files: list[File], notes: list[str]) -> tuple[bytes, Work] | None:
-    """The newest file that holds answers to this assignment; failing that, a blank one."""
-    slots = handout.slots(handout.blank(paper))
-    chosen = None
-    for file in newest_first(files):
-        name = file.name.rpartition("/")[2]
-        try:
-            data, work = _read(file, paper, slots)
-        except InputError as error:
-            notes.append(f"{name}: {error}")
-            continue
-        if work.cells or not chosen:
-            chosen = file, data, work
-        if work.cells:
-            break
-    if not chosen:
-        return None
-    file, data, work = chosen
-    if len(files) > 1:
-        notes.insert(0, f"Of {len(files)} files, graded {file.name.rpartition('/')[2]}.")
-    if file.canvas and file.canvas["late"]:
-        notes.insert(0, "Late.")
-    return data, work
+def _contenders(files: list[Received]) -> list[Received]:
+    """Oldest first, with the same bytes once. A person's choice rules out all that came before."""
+    for picked in [file for file in files if file.chosen_at]:
+        files = [file for file in files if file is picked or file.download >= picked.chosen_at]
+    distinct = {(file.digest or file.tag, file.problem): file for file in oldest_first(files)}
+    return oldest_first(list(distinct.values()))
 
 
-def _read(file: File, paper: Paper, slots: list[Slot]) -> tuple[bytes, Work]:
-    if ".ipynb" not in file.name.lower():
-        raise InputError("It is not an .ipynb file.")
-    data = file.read()
-    cells, record = read_notebook(data)
-    if record.get("assignment", paper.assignment) != paper.assignment:
-        raise InputError(f"It is another assignment, not {paper.assignment}.")
-    work = find_work(cells, slots)
-    words = {word for cell in work.cells for word in re.findall(r"\w+", cell.source)}
-    if not any(work.found[slot.id] for slot in slots if slot.question) and not any(
-        words.intersection(item.variables) for item in paper.questions
+def _explain(
+    standing: Standing, chosen: Attempt, files: list[Received], refused: list[Received]
+) -> None:
+    """Say which file counts, and doubt it if one that cannot be read may hold more."""
+    file, count = chosen.file, len({other.digest for other in files})
+    if count > 1:
+        is_latest = all(o.download <= file.download or o.digest == file.digest for o in files)
+        stand = "" if is_latest else " Its marks stand against those that came later."
+        standing.notes.insert(0, f"Of {count} files, graded {file}.{stand}")
+    if all(twin.is_late for twin in files if twin.digest == file.digest and twin.upload) and any(
+        twin.is_late for twin in files if twin.digest == file.digest
     ):
-        raise InputError(f"It holds no question or answer of {paper.assignment}.")
-    return data, work
+        standing.notes.insert(0, "Late.")
+    if file.inside not in ("", file.owner):
+        standing.notes.append("The notebook was handed out to another student.")
+    lacks_an_answer = any(mark.blanks for mark in chosen.marks.values())
+    for other in refused:
+        is_notebook = ".ipynb" in other.name.lower() and "another assignment" not in other.problem
+        may_be_later = not is_newer(file, other) if is_notebook else other.download > file.download
+        if may_be_later or (lacks_an_answer and not is_notebook):
+            standing.doubts.append(f"{other} cannot be graded, and may hold more than {file}.")

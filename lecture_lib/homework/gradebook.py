@@ -1,27 +1,34 @@
-"""nbgrader's gradebook, and the notebooks that Formgrader shows beside it."""
+"""nbgrader's gradebook, which also remembers the answer that each mark was given for."""
 
 import contextlib
-import json
 import os
-import re
 import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
-from nbformat import NotebookNode, v4
 from nbgrader.api import Gradebook, SubmittedNotebook
 from nbgrader.preprocessors import SaveCells
+from sqlalchemy import URL, text
+from sqlalchemy.exc import DBAPIError
 
 from lecture_lib.homework import handout
 from lecture_lib.homework.folder import Folder, write
-from lecture_lib.homework.paper import Mark, Paper
-from lecture_lib.homework.work import Work
+from lecture_lib.homework.paper import Marks, Paper
+from lecture_lib.homework.work import Work, digest_of
 
 COURSE = "default_course"
 CONFIG = f"""# Start JupyterLab in this folder, and Formgrader opens its gradebook.
+from pathlib import Path
+
+from sqlalchemy import URL
+
 c = get_config()
 c.CourseDirectory.course_id = "{COURSE}"
+c.CourseDirectory.db_url = str(URL.create("sqlite", database=str(Path.cwd() / "gradebook.db")))
 """
+# It is in the gradebook so that it goes wherever the manual marks are copied.
+ANSWERS = """CREATE TABLE IF NOT EXISTS lecture_lib_answer
+(student TEXT, question TEXT, digest TEXT, changed BOOLEAN, PRIMARY KEY (student, question))"""
 
 
 @contextlib.contextmanager
@@ -34,14 +41,26 @@ def open_gradebook(folder: Folder) -> Iterator[Gradebook]:
     scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
     if scripts not in path.split(os.pathsep):
         os.environ["PATH"] = scripts + os.pathsep + path
-    url = f"sqlite:///{folder.path.resolve() / 'gradebook.db'}"
-    with Gradebook(url, COURSE) as book:
-        if not book.update_or_create_assignment(folder.name).submissions:
-            where = {"notebook": folder.name, "assignment": folder.name, "db_url": url}
-            blank = handout.blank(folder.paper(next(iter(folder.roster))))
-            SaveCells().preprocess(blank, {"nbgrader": where})
-            book.db.expire_all()
-        yield book
+    database = folder.path.resolve() / "gradebook.db"
+    try:
+        if not database.exists():  # whole, or not at all
+            write(draft := database.with_name(".gradebook.new"), b"", private=True)
+            Gradebook(_url(draft), COURSE).close()
+            draft.replace(database)
+        with Gradebook(_url(database), COURSE) as book:
+            book.db.execute(text(ANSWERS))
+            if not book.update_or_create_assignment(folder.name).submissions:
+                where = {"notebook": folder.name, "assignment": folder.name}
+                blank = handout.blank(folder.paper(next(iter(folder.roster))))
+                SaveCells().preprocess(blank, {"nbgrader": where | {"db_url": _url(database)}})
+                book.db.expire_all()
+            yield book
+    except DBAPIError as error:
+        raise OSError(f"{database} cannot be used: {error.orig}.") from None
+
+
+def _url(database: Path) -> str:
+    return str(URL.create("sqlite", database=str(database)))
 
 
 def students(book: Gradebook, folder: Folder) -> set[str]:
@@ -52,49 +71,54 @@ def submission(book: Gradebook, folder: Folder, student: str) -> SubmittedNotebo
     return book.find_submission_notebook(folder.name, folder.name, student)
 
 
+def answer_digests(paper: Paper, work: Work) -> dict[str, str]:
+    """For each question, all that a marker's decision on it can rest on."""
+    return {
+        item.name: digest_of(
+            work.words_for(item.name)
+            if item.kind == "written"
+            else [
+                cell
+                for cell in work.cells
+                if cell.question == item.name or any(v in cell.source for v in item.variables)
+            ]
+        )
+        for item in paper.questions
+    }
+
+
+def marked_answers(book: Gradebook, student: str) -> dict[str, tuple[str, bool]]:
+    """A question → its answer's digest, and whether that changed after it was marked by hand."""
+    query = text("SELECT question, digest, changed FROM lecture_lib_answer WHERE student = :id")
+    return {
+        q: (digest, bool(changed)) for q, digest, changed in book.db.execute(query, {"id": student})
+    }
+
+
+def remember(book: Gradebook, student: str, question: str, digest: str, changed: bool) -> None:
+    book.db.execute(
+        text("REPLACE INTO lecture_lib_answer VALUES (:student, :question, :digest, :changed)"),
+        {"student": student, "question": question, "digest": digest, "changed": changed},
+    )
+
+
 def record(
-    book: Gradebook, folder: Folder, student: str, marks: dict[str, Mark], changed: set[str]
+    book: Gradebook, folder: Folder, student: str, marks: Marks, answers: dict[str, str]
 ) -> None:
     """Enter the automatic marks. A manual one stays, but is queried if its answer has changed."""
     book.update_or_create_student(student, last_name=folder.roster[student].get("name"))
     with book.db.no_autoflush:  # or SQLAlchemy warns of nbgrader's half-made rows
         book.update_or_create_submission(folder.name, student)
-    notebook = submission(book, folder, student)
+    notebook, before = submission(book, folder, student), marked_answers(book, student)
     for grade in notebook.grades:
-        grade.auto_score = marks[grade.name].points
+        if grade.name not in marks:  # a mended source has dropped the question
+            continue
+        mark, (digest, changed) = marks[grade.name], before.get(grade.name, (None, False))
+        grade.auto_score = mark.points
         if grade.manual_score is None:
-            grade.needs_manual_grade = grade.auto_score is None
-        elif grade.name in changed:
-            grade.needs_manual_grade = notebook.flagged = True
+            grade.needs_manual_grade, changed = mark.points is None or bool(mark.doubt), False
+        elif digest != answers[grade.name]:
+            grade.needs_manual_grade = notebook.flagged = changed = True
+        remember(book, student, grade.name, answers[grade.name], changed)
     book.db.commit()
     book.db.remove()  # each thread has a session, which would hold on to its connection
-
-
-def write_for_formgrader(folder: Folder, paper: Paper, work: Work, marks: dict[str, Mark]) -> None:
-    """The released notebook with the student's cells in it, and the verdicts as outputs."""
-    notebook = handout.blank(paper)
-    model = {item.name: item.solution for item in paper.questions}
-    answers = {id(cell) for name in model for cell in work.answer_cells(name)}
-    cells = []
-    for position, (slot, cell) in enumerate(zip(work.slots, notebook.cells)):
-        cells.append(cell)
-        if slot.role == "code":
-            cell.source = work.answer(slot.question) or cell.source
-        elif slot.role == "test":
-            text = marks[slot.question].plain
-            cell.outputs = [NotebookNode(output_type="stream", name="stdout", text=text)]
-        elif slot.role == "written":
-            cell.source = _inert(work.answer(slot.question)) or cell.source
-            cells.append(v4.new_markdown_cell(f"**Model answer.** {model[slot.question]}"))
-        for own in work.cells:
-            if own.position == position and id(own) not in answers:
-                new = v4.new_code_cell if own.is_code else v4.new_markdown_cell
-                cells.append(new(own.source if own.is_code else _inert(own.source)))
-    notebook.cells = cells
-    path = Path(folder.path, "autograded", paper.student, folder.name, f"{folder.name}.ipynb")
-    write(path, json.dumps(notebook))
-
-
-def _inert(markdown: str) -> str:
-    """Formgrader would run a student's <script> in the marker's session, and fetch images."""
-    return re.sub(r"<(?=[A-Za-z/!?])|!(?=\[)", r"\g<0> ", markdown)

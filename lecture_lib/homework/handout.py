@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from nbformat import NotebookNode, v4
-from nbgrader.preprocessors import ClearSolutions, ComputeChecksums, LockCells
+from nbgrader.preprocessors import ClearSolutions, LockCells
 
-from lecture_lib.homework.paper import Item, Paper
+from lecture_lib.homework.paper import HEADING, Item, Paper
 from lecture_lib.homework.work import Slot, digest
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -24,12 +24,12 @@ def key(paper: Paper) -> NotebookNode:
 
 
 def blank(paper: Paper) -> NotebookNode:
+    """It has no checksums, or nbgrader's Validate would object to changes that cost nothing."""
     notebook = _notebook(paper)
     ClearSolutions(code_stub={"python": STUB}).preprocess(notebook, {})
     stubs = {f"{q.name}-answer": [f"{v} = ..." for v in q.parts] for q in paper.questions}
     for cell in notebook.cells:
         cell.source = "\n".join(stubs.get(cell.id) or [cell.source])
-    ComputeChecksums().preprocess(notebook, {})
     roles = [(role, item) for item in paper.items for role, _, _ in _cells(item)]
     notebook.metadata.lecture_lib["slots"] = [
         Slot(cell.id, role, item.name if item.points else "", digest(cell.source))
@@ -38,8 +38,8 @@ def blank(paper: Paper) -> NotebookNode:
     return notebook
 
 
-def slots(blank_notebook: NotebookNode) -> list[Slot]:
-    return blank_notebook.metadata.lecture_lib["slots"]
+def slots(paper: Paper) -> list[Slot]:
+    return blank(paper).metadata.lecture_lib["slots"]
 
 
 def _cells(item: Item) -> Iterator[tuple[str, str, str]]:
@@ -75,12 +75,27 @@ def _notebook(paper: Paper) -> NotebookNode:
             cell.metadata = NotebookNode(nbgrader=NotebookNode(marks))
             if role in ("given", "code", "test"):
                 cell.update(cell_type="code", execution_count=None, outputs=[])
+            if item.attachments:
+                cell.attachments = item.attachments
             notebook.cells.append(cell)
     notebook.metadata.kernelspec = KERNEL
-    # For `check`, which has nothing else to go by. Grading never takes an id from here.
+    # For `check`, which has nothing else to go by. To grading, the id is only a second opinion.
     notebook.metadata.lecture_lib = {
         "assignment": paper.assignment,
         "student": paper.student,
         "variables": {question.name: question.variables for question in paper.questions},
+        "items": [_public(item) for item in paper.items],
     }
     return LockCells().preprocess(notebook, {})[0]
+
+
+def _public(item: Item) -> dict[str, Any]:
+    """What reading a notebook needs to know of an item. None of it gives an answer away."""
+    return {
+        "kind": item.kind,
+        "name": item.name,
+        "text": item.text if item.kind != "text" else "\n".join(HEADING.findall(item.text)),
+        "parts": {name: {"form": part.get("form", "value")} for name, part in item.parts.items()},
+        "barred": item.barred,
+        "example": item.example,
+    }

@@ -1,139 +1,58 @@
-"""Run a student's work, and judge what it gives here, outside their process."""
+"""Judge what a notebook gave, here, outside the student's process."""
 
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from lecture_lib.homework.paper import Item, Mark, Paper
-from lecture_lib.homework.runner import Reply, Runner, Step
-from lecture_lib.homework.values import decode, encode
+from lecture_lib.homework.paper import Item, Mark, Marks, Paper, plain
+from lecture_lib.homework.reading import Reading, describe, read
+from lecture_lib.homework.runner import Reply, Runner, Session
+from lecture_lib.homework.values import MALFORMED, decode, encode
 from lecture_lib.homework.work import Work
-from lecture_lib.practice.exercise import Code, Part
+from lecture_lib.practice.exercise import Code, Part, Raised
 from lecture_lib.practice.feedback import Verdict, quote, verdict
 
-# What reading or comparing a value of an absurd size or shape can raise.
-MALFORMED = (ValueError, TypeError, LookupError, ArithmeticError, RecursionError)
-LONGEST_VALUE = 2000  # characters of JSON, for an answer to one part
-UNREADABLE = verdict("wrong", "cannot be read as an answer.")
+# Errors that may be this machine's doing, or the order of the cells', and not the function's.
+NOT_ITS_OWN = re.compile(
+    "(Name|ModuleNotFound|Import|Attribute|FileNotFound|Permission|OS|EOF|URL|Memory)Error"
+)
 
 
-@dataclass
-class Outcome:
-    """What running a notebook gave."""
-
-    values: dict[str, Any] = field(default_factory=dict)  # a variable → its value, encoded
-    calls: dict[str, list[Reply]] = field(default_factory=dict)  # a function → each try of it
-    failures: list[tuple[str, Reply]] = field(default_factory=list)  # (question, a cell's reply)
-
-
-def run_work(paper: Paper, work: Work, runner: Runner) -> Outcome:
-    """Run the given cells as released and the student's own as saved, and collect the answers."""
-    plan = _plan(paper, work)
-    outcome = Outcome()
-    for (question, step), reply in zip(plan, runner.run([step for _, step in plan])):
-        if "cases" in step:
-            outcome.calls.setdefault(question, []).append(reply)
-        elif "value" in reply and "name" in step:
-            if outcome.values.get(step["name"]) is None:
-                is_short = len(json.dumps(reply["value"])) <= LONGEST_VALUE
-                outcome.values[step["name"]] = reply["value"] if is_short else "<far too long>"
-        elif reply:
-            outcome.failures.append((question, reply))
-    return outcome
+def read_paper(paper: Paper, work: Work, runner: Runner) -> Reading:
+    cases = {q.name: [case for t in q.trials for case in t["cases"]] for q in paper.questions}
+    for stored in (part for item in paper.questions for part in item.parts.values()):
+        stored["form"] = part_of(stored).form  # format 1 has none
+    with Session(runner) as session:
+        return read(paper.items, work, cases, session)
 
 
-def _plan(paper: Paper, work: Work) -> list[tuple[str, Step]]:
-    """The steps to run, each with its question.
-
-    An answer is taken twice: where the student finished with it, as later work may reuse a name
-    or an array that it needs, and at the end, as later work may be what completes it.
-    """
-    cells = _code_cells(paper, work)
-    plan: list[tuple[int, str, Step]] = [(i, q, {"code": c}) for i, (q, c) in enumerate(cells)]
-    for item in paper.questions:
-        for name in item.variables:
-            step: Step = {"name": name}
-            if item.kind == "function":
-                cases = [case for trial in item.trials for case in trial["cases"]]
-                step |= {"cases": cases, "barred": item.barred}
-                touches = [bool(re.search(rf"(?m)^def {name}\b", code)) for _, code in cells]
-            else:
-                touches = [q == item.name or name in re.findall(r"\w+", code) for q, code in cells]
-            end = len(cells) - 1
-            last = max((i for i, touched in enumerate(touches) if touched), default=end)
-            plan += [(i, item.name, step) for i in {last, end}]
-    return [(question, step) for _, question, step in sorted(plan, key=lambda entry: entry[0])]
-
-
-def _code_cells(paper: Paper, work: Work) -> list[tuple[str, str]]:
-    """(question, code). Every part starts as `...`, and a `...` left standing undoes no answer."""
-    blanks = [f"{variable} = ..." for item in paper.questions for variable in item.parts]
-    given = {item.name: item.text for item in paper.items if item.kind == "given"}
-    cells = [(i, "", given[slot.id]) for i, slot in enumerate(work.slots) if slot.id in given]
-    for own in work.cells:
-        if own.is_code:
-            lines = [line for line in own.source.split("\n") if line.rstrip() not in blanks]
-            cells.append((own.position, own.question, "\n".join(lines)))
-    cells.sort(key=lambda cell: cell[0])
-    return [("", "\n".join(blanks)), *[(question, code) for _, question, code in cells]]
-
-
-def mark_work(paper: Paper, work: Work, outcome: Outcome) -> dict[str, Mark]:
+def mark_work(paper: Paper, work: Work, reading: Reading) -> Marks:
     marks = {}
     for item in paper.questions:
         if item.kind == "written":
-            marks[item.name] = _mark_written(item, work)
-            continue
-        if item.kind == "personal":
-            mark = mark_parts(item, outcome.values)
+            # Words anywhere might be the answer, so only a person may say that they are not.
+            is_blank = not work.words_for(item.name)
+            mark = Mark(0, ["○ Not answered."], ["Not answered."]) if is_blank else Mark(None)
+        elif item.kind == "personal":
+            mark = _mark_personal(item, work, reading)
         else:
-            tries = [_mark_function(item, reply) for reply in outcome.calls[item.name]]
-            mark = max(tries, key=lambda mark: mark.points or 0)
-        if (mark.points or 0) < item.points:
-            for question, reply in outcome.failures:
-                if question in (item.name, "") and len(mark.lines) < 20:
-                    where = "of this question" if question else "outside the questions"
-                    mark.lines.append(f"A cell {where} {describe(reply)}.")
-                    mark.note = mark.note or _note(reply)
+            mark = _mark_function(item, work, reading)
         marks[item.name] = mark
     return marks
 
 
-def describe(reply: Reply) -> str:
-    if "stopped" in reply:
-        return f"was stopped: {quote('it ' + str(reply['stopped']))}"
-    return f"raised {quote(reply.get('error'))}"
-
-
-def _note(reply: Reply) -> str:
-    """What may be this machine's doing, and not the student's."""
-    error = str(reply.get("error"))
-    if error.startswith(("ModuleNotFoundError", "FileNotFoundError")):
-        return f"met {error[:100]}"
-    return str(reply.get("stopped", ""))[:100]
-
-
-def _mark_written(item: Item, work: Work) -> Mark:
-    """Words anywhere in the notebook might be the answer, so only a person may call them not."""
-    if work.answer(item.name) or any(not cell.is_code for cell in work.cells):
-        return Mark(None)
-    return Mark(0, ["○ Not answered."], ["Not answered."])
+def part_of(stored: dict[str, Any]) -> Part:
+    answer, mistakes = decode(stored["answer"]), decode(stored["mistakes"])
+    return Part(answer, mistakes, stored["tolerance"], form=stored.get("form", ""))
 
 
 def judge_part(stored: dict[str, Any], value: Any) -> Verdict:
-    part = Part(decode(stored["answer"]), decode(stored["mistakes"]), stored["tolerance"])
     try:
-        given = decode(value)
-        if isinstance(given, np.ndarray):  # `predict` gives an array even for one row
-            is_single = given.size == 1 and np.isscalar(part.answer)
-            given = given.item() if is_single else given.tolist()
-        return part.judge(given)
+        return part_of(stored).judge(decode(value))
     except MALFORMED:
-        return UNREADABLE
+        return verdict("unclear", "cannot be read as an answer.")
 
 
 def mark_parts(item: Item, values: dict[str, Any]) -> Mark:
@@ -141,40 +60,99 @@ def mark_parts(item: Item, values: dict[str, Any]) -> Mark:
     lines = [v.text.replace(" ", f" `{name}` ", 1) for name, v in verdicts.items()]
     # In the class summary, "That is the recall." needs to say what was asked for.
     named = [replace(v, cause=v.cause and f"`{name}`: {v.cause}") for name, v in verdicts.items()]
-    return _mark(item, sum(map(bool, named)) / len(named), lines, named)
+    weights = [part.get("weight", 1) for part in item.parts.values()]
+    earned = sum(weight for weight, v in zip(weights, named) if v)
+    return _mark(item, earned / sum(weights), lines, named)
 
 
-def _mark_function(item: Item, reply: Reply) -> Mark:
-    if "stopped" in reply:
-        return Mark(0, [f"✗ It {describe(reply)}."], ["It had to be stopped."], _note(reply))
-    if "results" not in reply and "error" not in reply:
+def _mark_personal(item: Item, work: Work, reading: Reading) -> Mark:
+    mark = mark_parts(item, reading.values)
+    doubts = [mark.doubt] if mark.doubt else []
+    for (variable, part), line in zip(item.parts.items(), list(mark.lines)):
+        if line.startswith("✓"):
+            continue
+        troubles = reading.troubles(variable)
+        mark.lines += [trouble for trouble in troubles if trouble not in mark.lines]
+        doubts += map(plain, troubles)
+        for value in reading.rivals.get(variable, []) + reading.strays.get(variable, []):
+            if judge_part(part, value):
+                doubts.append(
+                    f"The right value of {variable}, {plain(quote(decode(value)))}, is in the "
+                    "notebook, but is not what the name holds when it is run."
+                )
+                break
+    if mark.points != item.points and _has_other_numbers(item, work):
+        doubts.append("The question in the notebook has other numbers than were released.")
+    mark.doubt = " ".join(list(dict.fromkeys(doubts))[:4])
+    return mark
+
+
+def _has_other_numbers(item: Item, work: Work) -> bool:
+    """Notes added to the question do not count, since its own numbers are still there."""
+    statements = [c for c in work.under(item.name) if c.origin and c.origin.role == "question"]
+    numbers = re.findall(r"\d+", item.text)
+    for cell in statements:
+        found = iter(re.findall(r"\d+", cell.source))
+        if not all(number in found for number in numbers):
+            return True
+    return False
+
+
+def _mark_function(item: Item, work: Work, reading: Reading) -> Mark:
+    tries = [_mark_try(item, reply) for reply in reading.calls.get(item.name) or [{}]]
+    mark = max(tries, key=lambda mark: mark.points or 0)
+    if mark.points == item.points:
+        return mark
+    troubles = reading.troubles(item.name)
+    mark.lines += troubles
+    doubts = [mark.doubt, *map(plain, troubles)]
+    drafts = [_mark_try(item, reply) for reply in reading.drafts.get(item.name, [])]
+    if any((draft.points or 0) > (mark.points or 0) for draft in drafts):
+        doubts.append(f"{item.name} is defined twice, and the earlier one would earn more.")
+    is_misplaced = any(
+        f"def {item.name}" in cell.prose or (cell.question == item.name and "return" in cell.source)
+        for cell in work.cells
+    )
+    if mark.blanks and is_misplaced and not troubles:
+        doubts.append(f"There is code for it, but no function {item.name} that returns a value.")
+    mark.doubt = " ".join(filter(None, doubts[:4]))
+    return mark
+
+
+def _mark_try(item: Item, reply: Reply) -> Mark:
+    if "results" not in reply and reply.keys() & {"stopped", "error"}:
+        line = f"It {describe(reply)}."
+        return Mark(0, [f"✗ {line}"], ["It had to be stopped."], doubt=plain(line))
+    if "results" not in reply:
         return Mark(0, [f"○ No function `{item.name}` was defined."], ["Not answered."])
     if reply.get("barred"):
         line = f"✗ It calls {quote(reply['barred'])}, which this question bars."
         return Mark(0, [line], ["It calls barred code."])
     verdicts: list[Verdict] = []
+    errors: list[str] = []
     try:
-        results = decode(reply.get("results", []))
+        results = [
+            Raised(str(r["error"])) if "error" in r else decode(r["value"])
+            for r in reply["results"]
+        ]
         for trial in item.trials:
             n = len(trial["cases"])
-            verdicts.append(_judge_trial(trial, results[:n], reply))
+            verdicts.append(_judge_trial(item, trial, results[:n]))
+            errors = [result.error for result in results[:n] if isinstance(result, Raised)]
             results = results[n:]
             if not verdicts[-1]:
                 break
     except MALFORMED:
-        verdicts.append(verdict("wrong", "What it returned cannot be read as an answer."))
+        verdicts.append(verdict("unclear", "What it returned cannot be read as an answer."))
     lines = [v.text.replace(" ", label, 1) for label, v in zip([" ", " Edge cases: "], verdicts)]
     mark = _mark(item, sum(map(bool, verdicts)) / len(item.trials), lines, verdicts)
-    mark.note = _note(reply)
+    for error in errors:
+        if NOT_ITS_OWN.match(error):
+            mark.doubt = f"It raised {error[:150]}."
     return mark
 
 
-def _judge_trial(trial: dict[str, Any], results: list[Any], reply: Reply) -> Verdict:
-    cases = decode(trial["cases"])
-    if len(results) < len(cases):
-        arguments = ", ".join(map(quote, cases[len(results)]))
-        return verdict("wrong", f"On {arguments} it {describe(reply)}.")
-
+def _judge_trial(item: Item, trial: dict[str, Any], results: list[Any]) -> Verdict:
     def replay(recorded: list[Any]) -> Callable[..., Any]:
         """Stands in for a function, whose results were recorded at release."""
         table = {json.dumps(case): result for case, result in zip(trial["cases"], recorded)}
@@ -187,8 +165,9 @@ def _judge_trial(trial: dict[str, Any], results: list[Any], reply: Reply) -> Ver
         inputs=lambda _: (),
         reference=replay(trial["expected"]),
         mistakes={cause: replay(recorded) for cause, recorded in trial["mistakes"].items()},
+        arguments=item.arguments,
     )
-    return exercise.judge(cases, results)
+    return exercise.judge(decode(trial["cases"]), results)
 
 
 def _mark(item: Item, share: float, lines: list[str], verdicts: list[Verdict]) -> Mark:
@@ -198,4 +177,5 @@ def _mark(item: Item, share: float, lines: list[str], verdicts: list[Verdict]) -
     elif share < 1 and not causes:
         causes = ["No known mistake explains it."]
     points = item.points if share == 1 else round(item.points * share, 2)
-    return Mark(points, lines, list(dict.fromkeys(causes)))
+    unclear = [plain(line[2:]) for line, v in zip(lines, verdicts) if v.status == "unclear"]
+    return Mark(points, lines, list(dict.fromkeys(causes)), doubt=" ".join(unclear[:3]))

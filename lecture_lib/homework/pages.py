@@ -4,8 +4,11 @@ import re
 from collections import Counter
 from functools import lru_cache
 from html import escape
+from statistics import fmean
 
-from lecture_lib.homework.paper import Item, Mark, Paper
+from lecture_lib.homework.markup import inert_html
+from lecture_lib.homework.paper import Item, Paper, total
+from lecture_lib.homework.status import Row
 from lecture_lib.publish.prose import to_html
 
 STYLE = """
@@ -16,12 +19,14 @@ table { border-collapse: collapse } th { text-align: left } td p { margin: 0 }
 td, th { padding: .2em .7em; border-bottom: 1px solid #ddd }
 code { background: #f2f2f2; overflow-wrap: anywhere } pre { white-space: pre-wrap; font-size: 13px }
 summary { cursor: pointer; color: #0b5394 }
-blockquote { white-space: pre-wrap; border-left: 3px solid #0b5394; margin: 1em 0; padding: 0 1em }
+blockquote p { white-space: pre-wrap } .formula { display: block; margin: 1em 0 }
+blockquote { border-left: 3px solid #0b5394; margin: 1em 0; padding: 0 1em }
 """
 STANDING = {
     "missing": "No submission of yours was found.",
     "unreadable": "Your submission could not be graded.",
     "not-yet-marked": "This is not final: a written answer has yet to be marked.",
+    "needs-a-look": "This is not final: a marker has yet to look at it.",
     "recheck": "This is not final: an answer has changed since it was marked.",
 }
 
@@ -29,26 +34,19 @@ STANDING = {
 _html = lru_cache(256)(to_html)
 
 
-def feedback(
-    paper: Paper,
-    name: str,
-    status: str,
-    total: float | None,
-    notes: list[str],
-    marks: dict[str, Mark],
-    comments: dict[str, str],
-) -> str:
-    body = [f"<p>{escape(line)}</p>" for line in [STANDING.get(status), *notes] if line]
-    if total is not None:
+def feedback(paper: Paper, name: str, row: Row) -> str:
+    body = [f"<p>{escape(line)}</p>" for line in [STANDING.get(row.status), *row.notes] if line]
+    if row.marks:
         possible = sum(item.points for item in paper.questions)
-        body.insert(0, f"<p><b>{total:g} of {possible:g} points.</b></p>")
-    for item in paper.questions if marks else []:
-        mark = marks[item.name]
+        body.insert(0, f"<p><b>{total(row.marks):g} of {possible:g} points.</b></p>")
+    titles = paper.titles
+    for item in paper.questions if row.marks else []:
+        mark = row.marks[item.name]
         earned = "not yet marked" if mark.points is None else f"{mark.points:g} of {item.points:g}"
-        body += [_heading(item.name, earned), *map(_html, mark.lines)]
-        if comments.get(item.name):
-            body.append(f"<blockquote>{escape(comments[item.name])}</blockquote>")
-        if mark.points != item.points:
+        body += [_heading(titles[item.name], earned), *map(_html, mark.lines)]
+        if comment := row.comments.get(item.name):
+            body.append(f"<blockquote>{inert_html(comment)}</blockquote>")
+        if (mark.points or 0) < item.points:
             folds = {"The question": item.text, "Worked solution": _worked(item)}
             body += [
                 f"<details><summary>{title}</summary>{_html(text)}</details>"
@@ -68,27 +66,22 @@ def _worked(item: Item) -> str:
     return item.worked
 
 
-def summary(
-    assignment: str,
-    counted: str,
-    questions: list[Item],
-    means: dict[str, float],
-    causes: dict[str, Counter[str]],
-) -> str:
-    body = [f"<p>{counted}.</p>"]
-    for item in questions:
-        mean = f"mean {means[item.name]:.2f} of {item.points:g}" if item.name in means else ""
-        body.append(_heading(item.name, mean or "not yet marked"))
-        if commonest := causes[item.name].most_common(5):
-            rows = "".join(
-                f"<tr><td>{n}</td><td>{_html(cause)}</td></tr>" for cause, n in commonest
-            )
-            body.append(f"<table><tr><th>Students</th><th>Likely mistake</th></tr>{rows}</table>")
-    return _page(f"{assignment}: the commonest mistakes", body)
+def summary(paper: Paper, counted: str, rows: list[Row]) -> str:
+    body, titles = [f"<p>{counted}.</p>"], paper.titles
+    for item in paper.questions:
+        marks = [row.marks[item.name] for row in rows if row.marks]
+        points = [mark.points for mark in marks if mark.points is not None]
+        mean = f"mean {fmean(points):.2f} of {item.points:g}" if points else "not yet marked"
+        body.append(_heading(f"{titles[item.name]} (`{item.name}`)", mean))
+        if commonest := Counter(cause for mark in marks for cause in mark.causes).most_common(5):
+            lines = "".join(f"<tr><td>{n}</td><td>{_html(c)}</td></tr>" for c, n in commonest)
+            body.append(f"<table><tr><th>Students</th><th>Likely mistake</th></tr>{lines}</table>")
+    return _page(f"{paper.assignment}: the commonest mistakes", body)
 
 
-def _heading(question: str, points: str) -> str:
-    return f"<h2>{question} <span>{points}</span></h2>"
+def _heading(title: str, points: str) -> str:
+    words = re.sub(r"^<h2.*?>|<a class=.anchor-link.*|</h2>", "", _html(f"## {title}").strip())
+    return f"<h2>{words} <span>{points}</span></h2>"
 
 
 def _page(title: str, body: list[str]) -> str:

@@ -8,6 +8,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+HEADING = re.compile(r"(?m)^#{2,6} .+")
+
 
 @dataclass
 class Item:
@@ -20,11 +22,14 @@ class Item:
     solution: str = ""  # the answer cell of the key
     test: str = ""  # a cell that shows the student what their answer gives
     worked: str = ""
-    # A variable → the fields of a `practice` Part, encoded.
+    # A variable → its `form`, its `weight`, and the fields of a `practice` Part, encoded.
     parts: dict[str, dict[str, Any]] = field(default_factory=dict)
     # Ordinary inputs, then any edge cases: `cases`, `expected`, and `mistakes` (a cause → results).
     trials: list[dict[str, Any]] = field(default_factory=list)
     barred: dict[str, str] = field(default_factory=dict)  # where a name is defined → as written
+    arguments: list[str] = field(default_factory=list)  # the names of a function's
+    example: list[Any] = field(default_factory=list)  # the one case that students see, encoded
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)  # pictures in `text`
 
     @property
     def variables(self) -> list[str]:
@@ -42,6 +47,18 @@ class Paper:
     def questions(self) -> list[Item]:
         return [item for item in self.items if item.kind not in ("text", "given")]
 
+    @property
+    def titles(self) -> dict[str, str]:
+        """What a student knows each question as: the heading above it, or else its number."""
+        titles: dict[str, str] = {}
+        heading = ""
+        for item in self.items:
+            if item.kind == "text":
+                heading = [heading, *HEADING.findall(item.text)][-1].lstrip("# ")
+            elif item.kind != "given":
+                titles[item.name], heading = heading or f"Question {len(titles) + 1}", ""
+        return titles
+
 
 @dataclass
 class Mark:
@@ -49,18 +66,42 @@ class Mark:
     lines: list[str] = field(default_factory=list)  # feedback, in Markdown
     causes: list[str] = field(default_factory=list)  # for the class summary
     note: str = ""  # for the teaching assistant
+    doubt: str = ""  # why the student may have earned more, so that a person must look
+
+    @property
+    def blanks(self) -> int:
+        return sum(line.startswith("○") for line in self.lines)
 
     @property
     def plain(self) -> str:
-        """The feedback, for where Markdown is not shown."""
-        return html.unescape(re.sub("</?code>", "`", "\n".join(self.lines)))
+        return plain("\n".join(self.lines))
+
+
+def plain(markdown: str) -> str:
+    """Feedback, for where Markdown is not shown."""
+    return html.unescape(re.sub("</?code>", "`", markdown))
+
+
+Marks = dict[str, Mark]  # by question
+
+
+def total(marks: Marks) -> float:
+    return round(sum(mark.points or 0 for mark in marks.values()), 6)
 
 
 @dataclass
-class Result:
-    """What a student's latest submission earned by machine. An unreadable one has no marks."""
+class Standing:
+    """Where one student stands by machine. If no file of theirs can be read, there are no marks."""
 
-    digest: str = ""  # of the file and the time limit: while they stay the same, so do the marks
-    marks: dict[str, Mark] = field(default_factory=dict)
-    answers: dict[str, str] = field(default_factory=dict)  # a question → its answer's digest
-    notes: list[str] = field(default_factory=list)
+    files: str = ""  # the files that were weighed: while they stay the same, so does all this
+    graded: str = ""  # the digest of the file whose marks count
+    attempts: dict[str, Marks] = field(default_factory=dict)  # by each file's digest
+    seconds: float = 0  # the time limit that those were run under
+    notes: list[str] = field(default_factory=list)  # the student sees these too
+    doubts: list[str] = field(default_factory=list)  # about the files; a Mark has its own
+    falls: list[str] = field(default_factory=list)  # every time that a mark went down
+    settled: list[str] = field(default_factory=list)  # doubts that a person has looked into
+
+    @property
+    def marks(self) -> Marks:
+        return self.attempts.get(self.graded, {})

@@ -22,6 +22,7 @@ from lecture_lib.practice.feedback import markdown_table
 
 Inputs = Callable[[np.random.Generator], tuple[Any, ...]]
 COLUMNS = ("id", "name", "status", "total", "note")  # grades.csv has these besides the questions
+PREVIEW = "from lecture_lib.homework import preview\n\n"
 
 
 class Question:
@@ -53,20 +54,22 @@ class Question:
 class Personal(Question):
     """A problem by hand, or an experiment, with other numbers for each student.
 
-    Its parts share the points equally. `parts` chooses among those that `generator` sets.
+    Its parts share the points equally. `parts` chooses among those that `generator` sets; as a
+    dict, it also gives each one's weight.
     """
 
     name: str
     generator: Callable[[int], Problem]
     _: KW_ONLY
     points: float
-    parts: Sequence[str] = ()
+    parts: Sequence[str] | dict[str, float] = ()
 
     def freeze(self, seed: int) -> Item:
         problem = self.generator(seed)
         if not isinstance(problem, Problem):
             raise InputError(f"The generator of {self.name} must return a Problem or Experiment.")
-        parts, lines = {}, []
+        parts: dict[str, dict[str, Any]] = {}
+        lines = []
         for label in self.parts or problem.parts:
             check_choice(f"A part of {self.name}", label, problem.parts)
             part, variable = problem.parts[label], f"{self.name}_{label}"
@@ -79,14 +82,18 @@ class Personal(Question):
                 "answer": encode(part.answer),
                 "mistakes": encode(part.mistakes),
                 "tolerance": float(part.tolerance),
+                "form": part.form,
+                "weight": self.parts[label] if isinstance(self.parts, dict) else 1,
             }
+            check_number(f"The weight of {variable}", parts[variable]["weight"], 0.01)
             lines.append(f"{variable} = {_literal(decode(encode(part.answer)))}")
+        forms = "".join(f'    {variable}="{part["form"]}",\n' for variable, part in parts.items())
         return self._item(
             "personal",
             f"{problem.question}\n\nIn the cell below, each name begins with `{self.name}_`.",
             self.points,
             solution="\n".join(lines),
-            test="\n".join(f'print("{variable} =", {variable})' for variable in parts),
+            test=PREVIEW + f'preview(\n    "{self.name}",\n{forms})',
             worked=problem.worked,
             parts=parts,
         )
@@ -123,7 +130,7 @@ class Function(Question):
         first, *others = decode(trials[0]["expected"])
         if all(same_result(result, first) for result in others):
             raise InputError(f"A constant would pass {self.name}. Give it more varied inputs.")
-        call = f"{self.name}({', '.join(_literal(value, exact=True) for value in self.example)})"
+        example = ", ".join(_literal(value, exact=True) for value in self.example)
         result = _literal(decode(_result(self.reference, self.example)))
         text = self.question
         if self.barred:
@@ -133,7 +140,9 @@ class Function(Question):
             text,
             self.points,
             solution=source,
-            test=f"# This should give {result}\n{call}",
+            test=f'{PREVIEW}# This should give {result}\npreview("{self.name}", {example})',
+            arguments=list(inspect.signature(self.reference).parameters),
+            example=[encode(self.example)],
             trials=trials,
             barred={_defined_at(name): name for name in [*self.barred, "lecture_lib.practice"]},
         )

@@ -1,62 +1,102 @@
 """Write each student's notebook, its key, and the data that grading will need."""
 
 import json
+import re
 import secrets
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
 
+from lecture_lib.errors import InputError
 from lecture_lib.homework import handout
-from lecture_lib.homework.folder import INDEX, Folder, write
+from lecture_lib.homework.folder import INDEX, PRIVATE, Folder, locked, write
 from lecture_lib.homework.gradebook import open_gradebook
-from lecture_lib.homework.marking import mark_parts, mark_work, run_work
-from lecture_lib.homework.paper import Paper
-from lecture_lib.homework.roster import read_roster
+from lecture_lib.homework.marking import judge_part, mark_parts, mark_work, read_paper
+from lecture_lib.homework.migration import open_folder
+from lecture_lib.homework.paper import Marks, Paper, plain
+from lecture_lib.homework.reading import Reading, describe
+from lecture_lib.homework.roster import Roster, read_roster
 from lecture_lib.homework.runner import Runner
 from lecture_lib.homework.source import read_source
-from lecture_lib.homework.values import encode
+from lecture_lib.homework.values import decode, encode
 from lecture_lib.homework.work import find_work, read_notebook
-from lecture_lib.inputs import InputError
 from lecture_lib.progress_bar import progress
 
+DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\..*)?")  # Windows keeps these names
+SMALL_CLASS = 30  # below it, a guess may fit many students by chance
 
-def release(source_path: Path, roster_path: Path, out: Path, seconds: float) -> str:
+
+def release(source_path: Path, roster_path: Path, out: Path) -> str:
     """Nothing is written until every paper has passed, and no student's file is written twice."""
     roster = read_roster(roster_path)
-    secret_path = out / "secret"
     folder = Folder.open(out) if (out / INDEX).exists() else None
-    is_new = folder is None and not secret_path.exists()
-    secret = secrets.token_hex(32) if is_new else secret_path.read_text().strip()
+    secret = _secret(out)
     source = read_source(source_path, secret)
     if folder is None:
-        if any((out / kind).exists() for kind in ("students", "keys", "papers", "grades.csv")):
+        if any((out / kind).exists() for kind in ("students", "grades.csv", "summary.html")) or any(
+            path for kind in PRIVATE for path in (out / kind).glob("*")
+        ):
             raise InputError(f"{out} holds files that release would overwrite. Use a new folder.")
         folder = Folder(out, source.name, source.digest)
     if (folder.name, folder.source_digest) != (source.name, source.digest):
         raise InputError(
             f"{out} holds {folder.name}, and {source_path} is not the source that it was "
             "released from. Release into a new folder; to keep everyone's numbers, first "
-            f"copy {secret_path} there, and gradebook.db too to keep manual marks."
+            f"copy {out / 'secret'} there, and gradebook.db too to keep manual marks."
         )
+    papers = [source.paper(student) for student in progress(_joiners(roster, folder), "Setting")]
+    for paper in papers:
+        _verify_numbers(paper)
+    if papers:  # the code is the same for everyone
+        verify_key(papers[0], Runner(sandboxed=False))
+        _verify_blank(papers[0], Runner(sandboxed=False))
+
+    out.mkdir(0o700, parents=True, exist_ok=True)
+    with locked(out):
+        if (out / INDEX).exists():
+            folder = open_folder(out)
+        if (out / "secret").exists() and (out / "secret").read_text().strip() not in ("", secret):
+            raise InputError(f"Another release has just written {out}. Run this one again.")
+        folder.protect()
+        write(out / "secret", secret, private=True)
+        _write(folder, roster, papers)
+    return "\n".join(
+        [
+            *_weak_parts(papers),
+            f"Released {folder.name} to {len(papers)} new of {len(folder.roster)} students. "
+            f"Hand out {out / 'students'}, and keep the rest of {out} private.",
+        ]
+    )
+
+
+def _secret(out: Path) -> str:
+    path = out / "secret"
+    if path.exists() and (secret := path.read_text().strip()):
+        return secret
+    if (out / "gradebook.db").exists() or any((out / "papers").glob("*")):
+        raise InputError(
+            f"{path} is empty or missing, and everyone's numbers came from it. Restore it from a "
+            "backup, or release into a new folder."
+        )
+    return secrets.token_hex(32)
+
+
+def _joiners(roster: Roster, folder: Folder) -> list[str]:
     known = {student.casefold(): student for student in folder.roster}
     joiners = [student for student in roster if student not in folder.roster]
     for student in joiners:
         if student.casefold() in known:
             raise InputError(f"The id {student} was released as {known[student.casefold()]}.")
+        if DEVICE.fullmatch(student):
+            raise InputError(
+                f"The id {student} cannot name a folder on Windows. Change it, say to _{student}."
+            )
+    return joiners
 
-    papers = [source.paper(student) for student in progress(joiners, "Setting")]
-    for paper in papers:
-        _verify_numbers(paper)
-    if papers:  # the code is the same for everyone
-        runner = Runner(sandboxed=False, seconds=seconds)
-        verify_key(papers[0], runner)
-        _verify_blank(papers[0], runner)
 
-    out.mkdir(0o700, parents=True, exist_ok=True)
-    if is_new:
-        secret_path.touch(0o600)
-        secret_path.write_text(secret)
+def _write(folder: Folder, roster: Roster, papers: list[Paper]) -> None:
     folder.save()
     for paper in papers:
         folder.save_paper(paper)
@@ -66,21 +106,45 @@ def release(source_path: Path, roster_path: Path, out: Path, seconds: float) -> 
         for kind, build in [("students", handout.blank), ("keys", handout.key)]:
             if not (path := folder.notebook(kind, student)).exists():
                 write(path, _text(build(folder.paper(student))))
-    if not (out / "gradebook.db").exists():
+    if not (folder.path / "gradebook.db").exists():
         with open_gradebook(folder):  # creating it takes seconds, and grading is the longer wait
             pass
-    return (
-        f"Released {folder.name} to {len(joiners)} new of {len(folder.roster)} students. "
-        f"Hand out {out / 'students'}, and keep the rest of {out} private."
-    )
+
+
+def _weak_parts(papers: list[Paper]) -> list[str]:
+    """Tell the lecturer of a part that many students would earn without knowing its point."""
+    lines, n = [], len(papers)
+    for i, item in enumerate(papers[0].items if n >= SMALL_CLASS else []):
+        for variable in item.parts:
+            parts = [paper.items[i].parts[variable] for paper in papers]
+            answers = Counter(json.dumps(part["answer"]) for part in parts)
+            guess, count = answers.most_common(1)[0]
+            if count > 0.7 * n or (len(answers) > 10 and count > 0.25 * n):
+                answer = decode(json.loads(guess))
+                lines.append(f"Weak: {variable} = {answer!r} is right for {count} of {n} students.")
+            passing = Counter(
+                cause
+                for part in parts
+                for cause, value in part["mistakes"]["dict"]
+                if judge_part(part, value)
+            )
+            lines += [
+                f'Weak: the mistake "{cause}" earns {variable} for {count} of {n} students.'
+                for cause, count in passing.items()
+                if count > 0.1 * n
+            ]
+    return lines
 
 
 def verify_key(paper: Paper, runner: Runner) -> None:
     """Grade the key as if a student had handed it in."""
-    marks, failures = _try(paper, handout.key(paper), runner)
-    for _, reply in failures:
-        cause = reply.get("error") or reply.get("stopped")
-        raise InputError(f"A cell of the key does not run as students will have it: {cause}")
+    marks, reading = _try(paper, handout.key(paper), runner)
+    for statement in reading.statements:
+        if statement.failure:
+            raise InputError(
+                "A cell of the key does not run as students will have it: "
+                f"it {plain(describe(statement.failure))}."
+            )
     for item in paper.questions:
         if marks[item.name].points not in (item.points, None):
             raise InputError(
@@ -113,11 +177,11 @@ def _verify_numbers(paper: Paper) -> None:
                 )
 
 
-def _try(paper: Paper, notebook: NotebookNode, runner: Runner) -> tuple[dict[str, Any], list[Any]]:
+def _try(paper: Paper, notebook: NotebookNode, runner: Runner) -> tuple[Marks, Reading]:
     cells, _ = read_notebook(_text(notebook).encode())
-    work = find_work(cells, handout.slots(handout.blank(paper)))
-    outcome = run_work(paper, work, runner)
-    return mark_work(paper, work, outcome), outcome.failures
+    work = find_work(cells, handout.slots(paper))
+    reading = read_paper(paper, work, runner)
+    return mark_work(paper, work, reading), reading
 
 
 def _text(notebook: NotebookNode) -> str:

@@ -3,60 +3,63 @@
 import csv
 import io
 import itertools
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from statistics import fmean
+import re
+import shlex
+from collections import Counter
 
 from nbgrader.api import Gradebook
 
-from lecture_lib.homework import gradebook, pages
+from lecture_lib.homework import pages
 from lecture_lib.homework.folder import Folder, write
-from lecture_lib.homework.paper import Item, Mark
+from lecture_lib.homework.inbox import Inbox
+from lecture_lib.homework.paper import Item, total
+from lecture_lib.homework.status import LOOKS, Row, row_of
+
+LISTED = 10  # rows in the terminal; grades.csv has them all
 
 
-@dataclass
-class Row:
-    """Where a student stands, manual marks included."""
-
-    id: str
-    status: str
-    notes: list[str] = field(default_factory=list)
-    marks: dict[str, Mark] = field(default_factory=dict)
-    comments: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def total(self) -> float | None:
-        return sum(mark.points or 0 for mark in self.marks.values()) if self.marks else None
-
-
-def write_reports(folder: Folder, book: Gradebook) -> str:
+def write_reports(inbox: Inbox, book: Gradebook) -> str:
     """Write them all afresh, and return a few lines for the terminal."""
-    questions = folder.paper(next(iter(folder.roster))).questions
-    entered = gradebook.students(book, folder)
-    rows = [_row(folder, book, student, student in entered) for student in folder.roster]
-    strays = [Row("", "unmatched", [f"{name}: {why}"]) for name, why in folder.unmatched.items()]
-    _replace_grades(folder, _table(folder, questions, rows + strays))
-    for row in rows:
-        name = folder.roster[row.id].get("name", "")
-        page = pages.feedback(
-            folder.paper(row.id), name, row.status, row.total, row.notes, row.marks, row.comments
-        )
-        write(folder.file("feedback", row.id, ".html"), page)
-    statuses = Counter(row.status for row in rows + strays)
+    folder, rows = inbox.folder, []
+    for student, columns in folder.roster.items():
+        paper = folder.paper(student)
+        rows.append(row_of(inbox, book, paper))
+        page = pages.feedback(paper, columns.get("name", ""), rows[-1])
+        write(folder.file("feedback", student, ".html"), page)
+    for file in inbox.unmatched():
+        note = f"{file.path} [{file.tag}]: {file.why_not} {file.problem}".strip()
+        rows.append(Row("", "unmatched", [note]))
+    _replace_grades(folder, _table(folder, paper.questions, rows))
+    statuses = Counter(row.status for row in rows)
     counted = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    write(folder.path / "summary.html", _summary(folder, questions, rows, counted))
-    lines = [f"{counted}.", f"See grades.csv, summary.html and feedback/ in {folder.path}."]
+    write(folder.path / "summary.html", pages.summary(paper, counted, rows), private=True)
+    return "\n".join([f"{counted}.", *_advice(folder, rows)])
+
+
+def _advice(folder: Folder, rows: list[Row]) -> list[str]:
+    where, statuses = shlex.quote(str(folder.path)), {row.status for row in rows}
+    lines = [f"See grades.csv, summary.html and feedback/ in {folder.path}."]
     if edited := sorted(path.name for path in folder.path.glob("grades-edited-*.csv")):
         lines.append(
             f"Your edits to grades.csv are kept in {', '.join(edited)}, and are not in the new "
             "grades.csv or the feedback. A mark changed in Formgrader is in both."
         )
-    if statuses["not-yet-marked"] or statuses["recheck"]:
+    if statuses & {"not-yet-marked", "recheck", "needs-a-look"}:
         lines.append(
-            f"To mark written answers, run `jupyter lab` in {folder.path} and open Nbgrader > "
-            f"Formgrader > Manual Grading. Then run `lecture-lib homework grade {folder.path}`."
+            f"To mark by hand, run `jupyter lab` in {folder.path} and open Nbgrader > Formgrader > "
+            f"Manual Grading. Then run `lecture-lib homework grade {where}`."
         )
-    return "\n".join(lines)
+    if statuses & {"recheck", "needs-a-look"}:
+        lines.append(f"To let a student's marks stand: lecture-lib homework settle {where} ID")
+    if looks := [row for row in rows if row.status in LOOKS]:
+        lines.append(
+            f"To decide on a file, by its [tag]: lecture-lib homework settle {where} TAG, "
+            "with --student ID, --use or --ignore"
+        )
+    for row in looks[:LISTED]:
+        why = "".join(c if c.isprintable() else " " for c in " ".join(row.remarks + row.notes))
+        lines.append(f"  {row.id or 'a file'} ({row.status}): {why[:200]}{'…' * (len(why) > 200)}")
+    return [*lines, f"{len(looks)} {'needs' if len(looks) == 1 else 'need'} a look."]
 
 
 def _replace_grades(folder: Folder, table: str) -> None:
@@ -65,59 +68,27 @@ def _replace_grades(folder: Folder, table: str) -> None:
     if path.exists() and not (as_written.exists() and as_written.read_bytes() == path.read_bytes()):
         copies = (folder.path / f"grades-edited-{n}.csv" for n in itertools.count(1))
         path.rename(next(copy for copy in copies if not copy.exists()))
-    write(path, table)
-    write(as_written, table)
-
-
-def _row(folder: Folder, book: Gradebook, student: str, is_entered: bool) -> Row:
-    result = folder.result(student)
-    if result is None or (result.marks and not is_entered):
-        return Row(student, "missing")
-    if not result.marks:
-        return Row(student, "unreadable", result.notes)
-    row = Row(student, "graded", result.notes, result.marks)
-    notebook = gradebook.submission(book, folder, student)
-    for comment in notebook.comments:
-        row.comments[comment.name.removesuffix("-answer")] = comment.manual_comment or ""
-    for grade in notebook.grades:
-        mark = row.marks[grade.name]
-        if grade.manual_score is not None:
-            mark.points = grade.manual_score
-            if notebook.flagged and grade.needs_manual_grade:
-                row.status, mark.note = "recheck", "changed after it was marked by hand"
-        if mark.points is not None:
-            mark.points += grade.extra_credit or 0
-    if any(mark.points is None for mark in row.marks.values()):
-        row.status = "not-yet-marked"
-    return row
+    write(path, table, private=True)
+    write(as_written, table, private=True)
 
 
 def _table(folder: Folder, questions: list[Item], rows: list[Row]) -> str:
     text = io.StringIO()
+    text.write("\ufeff")  # or Excel would not take it for UTF-8
     writer = csv.writer(text)
     writer.writerow(["id", "status", *[item.name for item in questions], "total", "name", "note"])
     for row in rows:
         points = [row.marks[item.name].points if row.marks else None for item in questions]
-        notes = row.notes + [
-            f"{name} {mark.note}." for name, mark in row.marks.items() if mark.note
-        ]
-        name = folder.roster.get(row.id, {}).get("name", "")
-        numbers = ["" if number is None else f"{number:g}" for number in [*points, row.total]]
-        writer.writerow([row.id, row.status, *numbers, _as_text(name), _as_text(" ".join(notes))])
+        points.append(total(row.marks) if row.marks else None)
+        numbers = ["" if number is None else f"{number:g}" for number in points]
+        name, note = (
+            folder.roster.get(row.id, {}).get("name", ""),
+            " ".join(row.notes + row.remarks),
+        )
+        writer.writerow([row.id, row.status, *numbers, _as_text(name), _as_text(note)])
     return text.getvalue()
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-
-
-def _summary(folder: Folder, questions: list[Item], rows: list[Row], counted: str) -> str:
-    points, causes = defaultdict(list), defaultdict[str, Counter[str]](Counter)
-    for row in rows:
-        for name, mark in row.marks.items():
-            causes[name].update(mark.causes)
-            if mark.points is not None:
-                points[name].append(mark.points)
-    means = {name: fmean(values) for name, values in points.items()}
-    return pages.summary(folder.name, counted, questions, means, causes)
+    """A spreadsheet runs what begins like a formula, and in many countries `;` starts a cell."""
+    return re.sub(r"""(^|;)(?=[ "]*[-=+@])""", r"\1'", " ".join(cell.split()))

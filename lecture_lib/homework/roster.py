@@ -6,26 +6,23 @@ import re
 import unicodedata
 from pathlib import Path
 
-import chardet
+from lecture_lib.datasets.reading.text import decode
+from lecture_lib.errors import InputError
 
-from lecture_lib.inputs import InputError
+Roster = dict[str, dict[str, str]]  # an id → its other columns
 
 MAX_BYTES = 2**21
 KEPT = ("name", "canvas_id", "moodle_id")
 SAFE_ID = r"\w([\w .@+'-]{0,98}\w)?"  # an id names a folder, on any system
 
 
-def read_roster(path: Path) -> dict[str, dict[str, str]]:
+def read_roster(path: Path) -> Roster:
     """An id → those of its `name`, `canvas_id` and `moodle_id` that are given."""
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES // 2**20} MB, too large for a roster.")
-    data = path.read_bytes()
-    guess = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_BYTES)
-    if not guess["encoding"]:
-        raise InputError(f"{path} is not text. Save it as CSV.")
-    text = unicodedata.normalize("NFC", data.decode(guess["encoding"], errors="replace"))
+    text = unicodedata.normalize("NFC", decode(path.read_bytes(), str(path)))
     try:
-        tables = [_table(text.lstrip("\ufeff"), separator) for separator in ",;\t|"]
+        tables = [_table(text, separator) for separator in ",;\t|"]
     except csv.Error as error:
         raise InputError(f"{path} cannot be read as CSV: {error}.") from None
     header, rows = max(tables, key=lambda table: len(table[0]))

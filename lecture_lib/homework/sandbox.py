@@ -1,6 +1,7 @@
 """Start Python so that it sees its own libraries and an empty scratch folder, and nothing else."""
 
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -10,9 +11,17 @@ from pathlib import Path
 from lecture_lib.inputs import InputError
 
 PACKAGE = Path(__file__).parent.parent
-SCRATCH_MEGABYTES = 256
 SYSTEM = ["/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64"]
 SYSTEM += ["/etc/ld.so.cache", "/etc/alternatives"]  # where Debian finds its BLAS
+APPARMOR = """
+On Ubuntu 24.04 and later the usual cause is AppArmor, which stops bubblewrap until it has a
+profile. Put these lines in /etc/apparmor.d/bwrap, and run `sudo systemctl reload apparmor`:
+
+abi <abi/4.0>,
+profile bwrap {program} flags=(unconfined) {{
+  userns,
+}}
+"""
 
 
 def visible() -> list[Path]:
@@ -38,7 +47,7 @@ def start(arguments: list[str], scratch: str, sandboxed: bool) -> "subprocess.Po
         command = [
             shutil.which("bwrap") or "bwrap",
             *["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"],
-            *["--size", str(SCRATCH_MEGABYTES * 2**20), "--tmpfs", home, "--chdir", home],
+            *["--tmpfs", home, "--chdir", home],  # `--size` came after Ubuntu 22.04's version
             *[word for path in visible() for word in ("--ro-bind-try", str(path), str(path))],
             *["--dev", "/dev", "--remount-ro", "/dev", "--remount-ro", "/"],
             *command,
@@ -55,22 +64,33 @@ def start(arguments: list[str], scratch: str, sandboxed: bool) -> "subprocess.Po
     )
 
 
+def scratch_bytes(pid: int) -> int:
+    """How much a sandboxed process keeps in its scratch folder, which is in memory."""
+    return shutil.disk_usage(f"/proc/{pid}/root/tmp").used
+
+
+def obstacle() -> str:
+    """Why there is no sandbox here, with the cure; nothing if there is one."""
+    if not (program := shutil.which("bwrap")):
+        return "bubblewrap is not installed (it needs Linux: `sudo apt install bubblewrap`)."
+    process = start(["-c", ""], os.sep, sandboxed=True)
+    complaint = process.communicate()[1].decode(errors="replace").strip()
+    if process.returncode == 0:
+        return ""
+    is_denied = re.search("permission|not permitted", complaint, re.IGNORECASE)
+    cure = APPARMOR.format(program=os.path.realpath(program)) if is_denied else ""
+    return f"bubblewrap does not work here ({complaint}). {cure}"
+
+
 def require_sandbox(private: list[Path]) -> None:
     """Refuse unless submitted code can be kept from these paths."""
     for path in private:
         for place in visible():
             if path.resolve().is_relative_to(place.resolve()):
                 raise InputError(f"Submitted code could read {path}. Move it out of {place}.")
-    if not shutil.which("bwrap"):
-        cause = "bubblewrap is not installed (it needs Linux: `sudo apt install bubblewrap`)"
-    else:
-        process = start(["-c", ""], os.sep, sandboxed=True)
-        complaint = process.communicate()[1].decode(errors="replace").strip()
-        if process.returncode == 0:
-            return
-        cause = f"bubblewrap does not work here ({complaint})"
-    raise InputError(
-        f"There is no sandbox: {cause}. Without one, submitted code can read the keys, change "
-        "your files and use the network. To accept that, as in a throwaway virtual machine, "
-        "add --no-sandbox."
-    )
+    if cause := obstacle():
+        raise InputError(
+            f"There is no sandbox: {cause}\nWithout one, submitted code can read the keys, change "
+            "your files and use the network. To accept that, as in a throwaway virtual machine, "
+            "add --no-sandbox."
+        )

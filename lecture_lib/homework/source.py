@@ -4,16 +4,18 @@ import ast
 import hashlib
 import hmac
 import linecache
+import math
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
+from lecture_lib.errors import InputError
 from lecture_lib.homework.paper import Item, Paper
 from lecture_lib.homework.questions import Personal, Question
 from lecture_lib.homework.values import decode
-from lecture_lib.homework.work import read_file, read_notebook
-from lecture_lib.inputs import InputError
-from lecture_lib.practice.closeness import Fit, fit
+from lecture_lib.homework.work import open_notebook
+from lecture_lib.practice.answers import plain
 
 DRAWS = 10
 GIVEN = "# Given"  # how a code cell begins if students are to have it; any other is private
@@ -62,14 +64,31 @@ class Source:
 
 def _hides_a_mistake(part: dict[str, Any]) -> bool:
     answer, mistakes = decode(part["answer"]), decode(part["mistakes"]).values()
-    return any(Fit.NEAR <= fit(m, answer, part["tolerance"]) < Fit.EXACT for m in mistakes)
+    return any(1e-9 < _gap(mistake, answer, part["tolerance"]) < math.inf for mistake in mistakes)
+
+
+def _gap(value: Any, answer: Any, tolerance: float) -> float:
+    """Their distance, or infinity if rounding cannot explain it.
+
+    This decides which numbers a secret gives. It must not follow the rules for judging answers, or
+    a key mended with a later version would hold other numbers than the class was given.
+    """
+    value, answer = plain(value), plain(answer)
+    if isinstance(answer, list) and isinstance(value, list) and len(value) == len(answer):
+        return sum(_gap(v, a, tolerance) for v, a in zip(value, answer))
+    if not (isinstance(value, Real) and isinstance(answer, Real) and math.isfinite(value)):
+        return 0 if str(value) == str(answer) else math.inf
+    number, target = float(value), float(answer)
+    if not isinstance(answer, int):
+        fewest = 2 if abs(number) < 1 else 1
+        decimals = next((d for d in range(fewest, 9) if abs(round(number, d) - number) < 1e-12), 9)
+        rounding = min(0.5 * 10.0**-decimals if number else 0, 0.2 * abs(target))
+        tolerance = max(tolerance, 0.005 * abs(target), rounding)
+    return abs(number - target) if abs(number - target) <= tolerance + 1e-9 else math.inf
 
 
 def read_source(path: Path, secret: str) -> Source:
-    try:
-        cells, _ = read_notebook(read_file(path))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    cells, _ = open_notebook(path)
     text = repr([(cell.is_code, cell.source) for cell in cells if cell.source.strip()])
     source = Source(path.stem, hashlib.sha256(text.encode()).hexdigest(), [], secret)
     namespace: dict[str, Any] = {"__name__": "__main__"}
@@ -86,7 +105,8 @@ def read_source(path: Path, secret: str) -> Source:
                     "Set it as a Personal, Function or Written question."
                 )
             kind: Any = "given" if cell.is_code else "text"
-            source.items.append(Item(kind, f"{kind}-{len(source.items)}", cell.source))
+            name = f"{kind}-{len(source.items)}"
+            source.items.append(Item(kind, name, cell.source, attachments=cell.attachments))
         question = _run(cell.source, namespace, where) if cell.is_code else None
         if isinstance(question, Question):
             if cell.source.startswith(GIVEN):

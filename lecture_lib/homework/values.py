@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+# What reading or comparing a value of an absurd size or shape can raise.
+MALFORMED = (ValueError, TypeError, LookupError, ArithmeticError, RecursionError)
+
 
 def encode(value: Any) -> Any:
     """What JSON lacks becomes {kind: content}. An object of any other kind becomes its name."""

@@ -2,23 +2,16 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from lecture_lib.inputs import InputError
+from lecture_lib.errors import InputError
+from lecture_lib.homework import limits
 
-MAX_MEGABYTES = 50
-MAX_CELLS = 2000
-
-
-@dataclass
-class Cell:
-    is_code: bool
-    source: str
-    ids: list[str]  # nbgrader's and Jupyter's: an editor may drop either
-    is_answer: bool  # by nbgrader's metadata
+ESSAY_WORDS = 20  # fewer, away from a written question, are a name or a remark
 
 
 class Slot(NamedTuple):
@@ -30,57 +23,100 @@ class Slot(NamedTuple):
     digest: str
 
 
-@dataclass
-class OwnCell:
-    """A cell that the student changed or added."""
-
+@dataclass(eq=False)
+class Cell:
     is_code: bool
     source: str
-    origin: Slot | None  # the cell that it started as
-    question: str  # the question that it stands under, if any
-    position: int  # the furthest slot that the notebook has reached here
+    ids: list[str] = field(default_factory=list)  # nbgrader's and Jupyter's: either may be lost
+    is_answer: bool = False  # by nbgrader's metadata
+    count: int | None = None  # the n of In [n]
+    outputs: list[dict[str, str]] = field(default_factory=list)  # each by media type
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)  # pasted pictures
+    # Where it stands in the assignment, which `find_work` fills in.
+    origin: Slot | None = None  # the cell that it started as
+    question: str = ""  # the question that it stands under, if any
+    position: int = 0  # the furthest slot that the notebook has reached here
+
+    @property
+    def prose(self) -> str:
+        """Its words: all of a Markdown cell, or a code cell's comments and long strings."""
+        if not self.is_code:
+            return self.source
+        return " ".join(re.findall(r'#.*|"""[\s\S]*?"""', self.source))
 
 
 @dataclass
 class Work:
     slots: list[Slot]
-    cells: list[OwnCell] = field(default_factory=list)
+    cells: list[Cell] = field(default_factory=list)  # those that the student changed or added
+    kept: dict[str, Cell] = field(default_factory=dict)  # the others, by slot
     found: Counter[str] = field(default_factory=Counter)  # how often each slot occurs
 
-    def answer_cells(self, question: str) -> list[OwnCell]:
-        """Under a written question, all cells; under another, those that hold code."""
-        written = any(s.role == "written" and s.question == question for s in self.slots)
-        return [c for c in self.cells if c.question == question and (written or c.is_code)]
+    def under(self, question: str) -> list[Cell]:
+        return [cell for cell in self.cells if cell.question == question]
 
-    def answer(self, question: str) -> str:
-        return "\n\n".join(dict.fromkeys(cell.source for cell in self.answer_cells(question)))
+    def essay(self, question: str) -> list[Cell]:
+        """A written answer: what is under its question, and words between that and the last."""
+        mine = [i for i, slot in enumerate(self.slots) if slot.question == question]
+        before = [i for i, slot in enumerate(self.slots[: mine[0]]) if slot.question]
+        last = before[-1] if before else 0
+        gap = range(last + (self.slots[last].role == "written"), mine[0])
+        return [
+            cell
+            for cell in self.cells
+            if cell.question == question
+            or (cell.position in gap and (_is_long(cell) or not cell.is_code))
+        ]
+
+    def words_for(self, question: str) -> list[Cell]:
+        """All that a marker might take for a written answer, wherever it was put."""
+        essay = self.essay(question)
+        others = {s.question for s in self.slots if s.role == "written"} - {question}
+
+        def may_be_part(cell: Cell) -> bool:
+            is_loose = not cell.is_code and cell.question not in others
+            return is_loose and (not essay or (_is_long(cell) and not cell.origin))
+
+        return [cell for cell in self.cells if cell in essay or may_be_part(cell)]
+
+
+def _is_long(cell: Cell) -> bool:
+    return len(cell.prose.split()) >= ESSAY_WORDS
 
 
 def digest(source: str) -> str:
     return hashlib.sha256("".join(source.split()).encode()).hexdigest()[:16]
 
 
+def digest_of(cells: list[Cell]) -> str:
+    pictures = [cell.attachments for cell in cells if cell.attachments]
+    return digest("".join(dict.fromkeys(cell.source for cell in cells)) + ascii(pictures))
+
+
 def read_limited(file: IO[bytes]) -> bytes:
-    data = file.read(MAX_MEGABYTES * 2**20 + 1)
-    if len(data) > MAX_MEGABYTES * 2**20:
-        raise InputError(f"It is larger than {MAX_MEGABYTES} MB. Clear its outputs.")
+    data = file.read(limits.NOTEBOOK_MEGABYTES * 2**20 + 1)
+    if len(data) > limits.NOTEBOOK_MEGABYTES * 2**20:
+        raise InputError(f"It is larger than {limits.NOTEBOOK_MEGABYTES} MB. Clear its outputs.")
     return data
 
 
-def read_file(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return read_limited(file)
+def open_notebook(path: Path) -> tuple[list[Cell], dict[str, Any]]:
+    try:
+        with path.open("rb") as file:
+            return read_notebook(read_limited(file))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def read_notebook(data: bytes) -> tuple[list[Cell], dict[str, Any]]:
     """The cells, and what release recorded in the notebook's metadata.
 
-    Outputs are not read, so damage to them, which nbformat would reject, costs nothing.
+    Damage to an output, which nbformat would reject, costs nothing.
     """
     try:
         notebook = json.loads(data)
-        if len(notebook["cells"]) > MAX_CELLS:
-            raise InputError(f"It has more than {MAX_CELLS} cells.")
+        if len(notebook["cells"]) > limits.CELLS:
+            raise InputError(f"It has more than {limits.CELLS} cells.")
         cells = [_read_cell(cell) for cell in notebook["cells"]]
         return cells, dict((notebook.get("metadata") or {}).get("lecture_lib", {}))
     except InputError:
@@ -91,35 +127,55 @@ def read_notebook(data: bytes) -> tuple[list[Cell], dict[str, Any]]:
 
 
 def _read_cell(cell: dict[str, Any]) -> Cell:
-    metadata = cell.get("metadata") or {}
-    nbgrader = metadata.get("nbgrader") or {}
+    nbgrader = (cell.get("metadata") or {}).get("nbgrader") or {}
+    count, outputs = cell.get("execution_count"), cell.get("outputs")
     return Cell(
         cell["cell_type"] == "code",
-        "".join(cell.get("source", "")).encode(errors="replace").decode(),
+        _text(cell.get("source", "")).replace("\r\n", "\n"),
         [str(name) for name in (nbgrader.get("grade_id"), cell.get("id")) if name],
         bool(nbgrader.get("solution")),
+        count if isinstance(count, int) else None,
+        [
+            _bundle(output.get("data") or {"text/plain": output.get("text")})
+            for output in map(_dict, outputs if isinstance(outputs, list) else [])
+        ],
+        {name: _bundle(picture) for name, picture in _dict(cell.get("attachments")).items()},
     )
+
+
+def _bundle(data: Any) -> dict[str, str]:
+    return {kind: _text(v) for kind, v in _dict(data).items() if isinstance(v, str | list)}
+
+
+def _dict(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _text(lines: str | list[str]) -> str:
+    text = lines if isinstance(lines, str) else "".join(map(str, lines))
+    return text.encode(errors="replace").decode()
 
 
 def find_work(cells: list[Cell], slots: list[Slot]) -> Work:
     """Know each cell by its id or, failing that, by its text. What is unchanged is not work."""
     by_id = {slot.id: slot for slot in slots}
-    work, question, previous = Work(slots), "", -1
-    position = next(i for i, slot in enumerate(slots) if slot.question) - 1
+    work, question, previous, position = Work(slots), "", -1, -1
     for cell in cells:
         text = digest(cell.source)
         alike = [slot for slot in slots if slot.digest == text]
         named = [by_id[name] for name in cell.ids if name in by_id]
         # Written answers all start as the same words, so take the next one first.
         origins = named + [slot for slot in alike if slots.index(slot) > previous] + alike
-        origin = origins[0] if origins else None
-        if origin:
+        if origin := origins[0] if origins else None:
             work.found[origin.id] += 1
             question, previous = origin.question, slots.index(origin)
             position = max(position, previous)
-        if not alike and cell.source.strip():
-            work.cells.append(OwnCell(cell.is_code, cell.source, origin, question, position))
-    for own in work.cells:  # one stray key turns a code answer into Markdown
-        if own.origin and own.origin.role == "code" and not work.answer(own.question):
-            own.is_code = True
+        cell.origin, cell.question, cell.position = origin, question, position
+        if origin and alike:
+            work.kept[origin.id] = cell
+        elif cell.source.strip() and f"{question}-worked" not in cell.ids:  # as a key has
+            work.cells.append(cell)
+    for cell in work.cells:  # one stray key turns a code answer into Markdown
+        if cell.origin and cell.origin.role == "code":
+            cell.is_code |= not any(c.is_code and c.origin == cell.origin for c in work.cells)
     return work

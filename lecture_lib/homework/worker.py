@@ -5,19 +5,16 @@ It is told what to run and never what to expect, so nothing done to it can earn 
 
 import json
 import os
-import runpy
 import sys
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from types import FrameType
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-# Loaded by path: importing it would import the whole package, which takes a second.
-values = runpy.run_path(str(Path(__file__).with_name("values.py")))
-encode, decode = values["encode"], values["decode"]
+from lecture_lib.homework.statements import split
+from lecture_lib.homework.values import decode, encode
 
 
 class Shell(InteractiveShell):
@@ -55,20 +52,20 @@ class Watcher:
 
 
 def call(function: Callable[..., Any], cases: list[Any], barred: dict[str, str]) -> dict[str, Any]:
-    """The function's results, up to the first case on which it fails."""
-    watcher, results, reply = Watcher(barred), [], {}
+    """For each case, the function's `value` or its `error`."""
+    watcher, results = Watcher(barred), []
     for case in decode(cases):
         try:
             sys.setprofile(watcher)
             result = function(*case)
             result = list(result) if isinstance(result, Iterator) else result
         except BaseException as error:
-            reply = failure(error)
-            break
+            results.append(failure(error))
+            continue
         finally:
             sys.setprofile(None)
-        results.append(encode(result))
-    return {**reply, "results": results, "barred": watcher.called}
+        results.append({"value": encode(result)})
+    return {"results": results, "barred": watcher.called}
 
 
 def failure(error: BaseException | None) -> dict[str, Any]:
@@ -76,17 +73,23 @@ def failure(error: BaseException | None) -> dict[str, Any]:
 
 
 def obey(step: dict[str, Any], shell: Shell) -> dict[str, Any]:
+    if "split" in step:
+        return {"statements": split(step["split"], shell.transform_cell)}
+    if "hide" in step:  # importing them now fails, as if they were not installed
+        sys.modules.update(dict.fromkeys(set(step["hide"]) - set(sys.modules)))
+        return {}
     if "code" in step:
         result = shell.run_cell(step["code"], silent=True)
         return failure(result.error_before_exec or result.error_in_exec)
     value = shell.user_ns.get(step["name"])
+    if isinstance(value, Iterator):  # reading would use it up
+        value = shell.user_ns[step["name"]] = list(value)
     if "cases" in step and value is not None:
         return call(value, step["cases"], step["barred"])
     return {"value": encode(value)}
 
 
 def main() -> None:
-    sys.path[0] = ""  # the scratch folder, as in a notebook, and not this script's
     steps, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     nowhere = os.open(os.devnull, os.O_RDWR)

@@ -1,9 +1,11 @@
 """A notebook's Markdown as HTML, with its maths as MathML."""
 
+import html
 import re
 from typing import Any
+from xml.etree.ElementTree import tostring
 
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 SYNONYMS = {  # what latex2mathml lacks, or sets badly
@@ -22,15 +24,32 @@ class Renderer(IPythonRenderer):
     def block_math(self, body: str) -> str:
         return f'<span class="formula">{_mathml(body, "block")}</span>'
 
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
     def link(self, text: str, url: str, title: Any = None) -> str:
         return super().link(text, re.sub(r"^(\w+)\.ipynb", r"\1.html", url), title)
 
 
 def _mathml(latex: str, display: str) -> str:
-    for unknown, known in SYNONYMS.items():
-        latex = latex.replace(unknown, known)
-    mathml = convert(latex, display=display)
-    return re.sub(r"<mi>(?=(ln|log|exp)<)", '<mi class="function">', mathml)  # to space them
+    """Students' formulas come here too, so text stays text, and a formula links to nothing."""
+    known = latex
+    for unknown, synonym in SYNONYMS.items():
+        known = known.replace(unknown, synonym)
+    try:
+        formula = convert_to_element(known, display=display)
+    except Exception:  # latex2mathml's errors have no common class
+        return f"<code>{html.escape(latex)}</code>"
+    for element in formula.iter():
+        element.text = element.text and html.unescape(element.text)
+        element.attrib = {
+            name: html.unescape(value)
+            for name, value in element.attrib.items()
+            if name not in ("href", "src", "style", "class", "id")
+        }
+        if element.tag == "mi" and element.text in ("ln", "log", "exp"):
+            element.set("class", "function")  # to space them
+    return tostring(formula, encoding="unicode")
 
 
 def to_html(markdown: str) -> str:

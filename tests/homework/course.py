@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import subprocess
+import zipfile
 
 import nbformat
 import pytest
@@ -52,11 +53,38 @@ def release(folder, roster, source=None, secret=SECRET):
     return out
 
 
-def grade(out, *arguments):
+def grade(out, *arguments, command="grade"):
     """The rows of grades.csv, by id; an unmatched file's, by its note."""
-    homework("grade", out, *arguments, *([] if HAS_SANDBOX else ["--no-sandbox"]))
+    homework(command, out, *arguments, *([] if HAS_SANDBOX else ["--no-sandbox"]))
     with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         return {row["id"] or row["note"]: row for row in csv.DictReader(file)}
+
+
+def settle(out, *arguments):
+    return grade(out, *arguments, command="settle")
+
+
+def pack(path, files):
+    """A zip. A file is a notebook, text, or a pair of one and the day of January it was saved."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            content, day = content if isinstance(content, tuple) else (content, 10)
+            text = content.text() if isinstance(content, Notebook) else content
+            archive.writestr(zipfile.ZipInfo(name, (2027, 1, day, 12, 0, 0)), text, 8)
+    return path
+
+
+def mark_by_hand(out, student, question, points, comment=None):
+    """As Formgrader does."""
+    from nbgrader.api import Gradebook
+
+    name = json.loads((out / "assignment.json").read_bytes())["name"]
+    with Gradebook(f"sqlite:///{out / 'gradebook.db'}") as book:
+        entry = book.find_grade(question, name, name, student)
+        entry.manual_score, entry.needs_manual_grade = points, False
+        if comment:
+            book.find_comment(question, name, name, student).manual_comment = comment
+        book.db.commit()
 
 
 class Notebook:
@@ -81,6 +109,12 @@ class Notebook:
         cell = {"cell_type": kind, "metadata": {}, "source": source}
         self.cells.insert(self.cells.index(self[after]) + 1, cell)
         return self
+
+    def typed(self, name):
+        """The values in an answer cell of the key."""
+        values = {}
+        exec(self[name]["source"], {}, values)
+        return values
 
     def delete(self, name):
         self.cells.remove(self[name])

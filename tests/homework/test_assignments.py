@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from lecture_lib.homework.marking import Outcome, judge_part, mark_work
+from lecture_lib.homework.marking import judge_part, mark_work
 from lecture_lib.homework.paper import Paper
+from lecture_lib.homework.reading import Reading
 from lecture_lib.homework.runner import Runner
 from lecture_lib.homework.source import read_source
 from lecture_lib.homework.values import decode
@@ -25,8 +26,8 @@ def papers(request):
 
 
 def mark(item, results):
-    outcome = Outcome(calls={item.name: [{"results": results}]})
-    return mark_work(Paper("", "", [item]), Work([]), outcome)[item.name]
+    reading = Reading(calls={item.name: [{"results": [{"value": r} for r in results]}]})
+    return mark_work(Paper("", "", [item]), Work([]), reading)[item.name]
 
 
 def test_together_they_cover_chapters_01_to_11():

@@ -7,9 +7,10 @@ from lecture_lib.homework.folder import Folder
 from lecture_lib.homework.marking import mark_parts
 from lecture_lib.homework.paper import Item, Paper
 from lecture_lib.homework.values import encode
-from lecture_lib.homework.work import OwnCell, Work
+from lecture_lib.homework.work import Cell, Work
 
 ANSWERS = {"me": (1, 2, 3, 4), "ada": (1, 5, 3, 6), "bob": (1, 7, 3, 8)}
+ANSWERS |= {"cy": (2, 2, 4, 4), "di": (2, 2, 9, 9)}
 
 
 def paper(student):
@@ -32,13 +33,14 @@ def paper(student):
         ((1, 5, 3, 4), "", [1, 2]),
         ((1, 5, 3, 8), "", [1, 1]),
         ((1, 2, 3, 4), "p for ada", [2, 2]),
+        ((2, 2, 4, 4), "", [1, 1]),  # these answers to p fit two classmates, so they prove little
     ],
 )
 def test_copies(tmp_path, given, pasted, points):
     folder = Folder(tmp_path, "hw", "", {student: {} for student in ANSWERS})
     for student in ANSWERS:
         folder.save_paper(paper(student))
-    values, work = dict(zip("abcd", given)), Work([], [OwnCell(False, pasted, None, "", 0)])
+    values, work = dict(zip("abcd", given)), Work([], [Cell(False, pasted)])
     marks = {item.name: mark_parts(item, values) for item in paper("me").items}
     Classmates(folder).cancel_copies(paper("me"), work, values, marks)
     assert [mark.points for mark in marks.values()] == points

@@ -7,7 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lecture_lib.homework.downloads import File, Owners, newest_first, open_download
+from lecture_lib.homework.choosing import oldest_first
+from lecture_lib.homework.downloads import open_download
+from lecture_lib.homework.inbox import Received
+from lecture_lib.homework.owners import Owners
 from lecture_lib.homework.roster import read_roster
 from lecture_lib.homework.values import decode, encode
 from lecture_lib.inputs import InputError
@@ -21,7 +24,7 @@ CLASS = {"007": {"name": "Müller, Zoë"}, "NA": {"name": "José García"}}
     [
         ('id,name\n007,"Müller, Zoë"\nNA,José García\n', "utf-8"),
         ("ID;Name;\r\n007;Müller, Zoë;\r\n;;\r\nNA;José García;\r\n", "utf-8-sig"),
-        ("sep=;\nid;name\n007;Müller, Zoë\nNA;José García", "cp1252"),
+        ("sep=;\nid;name\n007;Müller, Zoë\nNA;José García", "utf-8"),
         ("Class of 2027\n\nname\tid\nMüller, Zoë\t007\nJosé García\tNA\n", "utf-16"),
         (' id , name , room\r 007\xa0, "Müller, Zoë", 1\r NA , José García , 2\r', "utf-8"),
     ],
@@ -62,50 +65,80 @@ NAMES = {
 NUMBERS = {"12": {"name": "Ada", "canvas_id": "13", "moodle_id": "Participant 5"}, "13": {}}
 
 
-@pytest.mark.parametrize(
-    "roster, name, owner",
-    [
-        (IDS, "007/hw1 (1).ipynb", "007"),
-        (IDS, "download/Ada/hw1/hw1.ipynb", "ada"),
-        (IDS, "007/x_12_3_final.ipynb", "007"),
-        (IDS, "007.ipynb", "007"),
-        (IDS, "7/hw1.ipynb", None),
-        (IDS, "stranger/007.ipynb", None),
-        (IDS, "lovelaceada_12_8812_hw1_2_3_x.ipynb", "12"),
-        (IDS, "lovelace_ada_late_12_8812_hw1.ipynb", "12"),
-        (IDS, "student2_LATE_12_8812_hw1.ipynb", "12"),
-        (IDS, "Ada Lovelace_12_assignsubmission_file_/007/hw1.ipynb", "12"),
-        (IDS, "Ada Lovelace_12_assignsubmission_file_hw1.ipynb", "12"),
-        (NAMES, "Ada King Lovelace_900_assignsubmission_file/hw1.ipynb", "12"),
-        (NAMES, "oneilzoe_901_1_hw1.ipynb", "13"),
-        (NAMES, "leekim_15_1_hw1.ipynb", "15"),
-        (NAMES, "Kim Lee_902_assignsubmission_file_/hw1.ipynb", None),
-        (NAMES, "Zoë O'Neil_12_assignsubmission_file_/hw1.ipynb", None),
-        (NUMBERS, "ada_13_1_hw1.ipynb", "12"),
-        (NUMBERS, "ada_14_1_hw1.ipynb", None),
-        (NUMBERS, "Participant_5_assignsubmission_file_/hw1.ipynb", "12"),
-    ],
-)
-def test_a_file_goes_to_its_owner_or_to_nobody(roster, name, owner):
-    file = File(name, 0, None)
-    if owner:
-        assert Owners(roster).of(file) == owner
-    else:
-        with pytest.raises(InputError, match="roster"):
-            Owners(roster).of(file)
+MOODLE = {
+    "12": {"name": "Ada Lovelace"},
+    "77": {"name": "Bob Smith", "moodle_id": "Teilnehmer/in5"},
+}
+FILE = "_assignsubmission_file_/hw1.ipynb"
 
 
 @pytest.mark.parametrize(
-    "saved",
+    "roster, path, inside, owner",
     [
-        {"hw1 (10).ipynb": 0, "hw1 (2).ipynb": 1, "hw1.ipynb": 2},
-        {"hw1.ipynb": 9000, "hw1 (1).ipynb": 0},
-        {"a_1_100_hw1.ipynb": 0, "a_1_99_hw1-1.ipynb": 9000},
+        (IDS, "007/hw1 (1).ipynb", "", "007"),
+        (IDS, "007/hw1.ipynb", "12", "007"),  # a classmate's notebook, in their own folder
+        (IDS, "download/Ada/hw1/hw1.ipynb", "", "ada"),
+        (IDS, "007/x_12_3_final.ipynb", "007", "007"),
+        (IDS, "007/hw1_12_3_final.ipynb", "", "007"),
+        (IDS, "12/007/hw1.ipynb", "007", ""),  # the download's own folder may be called 12
+        (IDS, "007.ipynb", "", "007"),
+        (IDS, "7/hw1.ipynb", "007", ""),
+        (IDS, "stranger/x/007.ipynb", "", ""),
+        (IDS, "stranger/x/007.ipynb", "007", "007"),
+        (IDS, "hw1_007.ipynb", "007", "007"),
+        (IDS, "hw1_007.ipynb", "12", ""),
+        (IDS, "hw1.ipynb", "007", ""),
+        (IDS, "hw1_12_10_02.ipynb", "", ""),
+        (IDS, "lovelaceada_12_8812_hw1_2_3_x.ipynb", "", "12"),
+        (IDS, "lovelaceada_12_8812_hw1.ipynb", "007", ""),
+        (IDS, "lovelace_ada_late_12_8812_hw1.ipynb", "", "12"),
+        (IDS, "student2_LATE_12_8812_hw1.ipynb", "", "12"),
+        (IDS, f"Ada Lovelace_12{FILE}", "12", ""),
+        (NAMES, f"Ada King Lovelace_900{FILE}", "", "12"),
+        (NAMES, "Ada King Lovelace_900_assignsubmission_file_hw1.ipynb", "", "12"),
+        (NAMES, f"Ada King Lovelace_900{FILE}", "13", ""),
+        (NAMES, "oneilzoe_901_1_hw1.ipynb", "", "13"),
+        (NAMES, "oneilzoe_12_1_hw1.ipynb", "13", ""),
+        (NAMES, "stranger_12_1_hw1.ipynb", "", ""),
+        (NAMES, "leekim_15_1_hw1.ipynb", "", "15"),
+        (NAMES, f"Kim Lee_15{FILE}", "15", ""),
+        (NAMES, f"Zoë O'Neil_12{FILE}", "", "13"),
+        (NUMBERS, "ada_13_1_hw1.ipynb", "", "12"),
+        (NUMBERS, "ada_14_1_hw1.ipynb", "", ""),
+        (NUMBERS, f"Participant_5{FILE}", "", "12"),
+        (NUMBERS, f"Participant_5{FILE}", "13", ""),
+        (MOODLE, f"Ada King Lovelace_77{FILE}", "", ""),
+        (MOODLE, f"Ada King Lovelace_77{FILE}", "12", "12"),
+        (MOODLE, f"Ada King Lovelace_5{FILE}", "77", ""),
+        (MOODLE, f"Ada Lovelace_5{FILE}", "", "12"),
+        (MOODLE, f"Ada_5{FILE}", "", ""),
+        (MOODLE, f"Eve Jones_5{FILE}", "", ""),
+        (MOODLE, f"Robert Smith_5{FILE}", "77", "77"),
+        (MOODLE, f"Teilnehmer_5{FILE}", "", "77"),
     ],
 )
-def test_the_newest_file_comes_first(saved):
-    files = [File(name, time, None) for name, time in reversed(saved.items())]
-    assert [file.name for file in newest_first(files)] == list(saved)
+def test_a_file_goes_to_its_owner_or_to_nobody(roster, path, inside, owner):
+    match = Owners(roster, "hw1").match(path, inside, is_top=path.count("/") < 2)
+    assert match.owner == owner and bool(match.why_not) != bool(owner)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [("hw1.ipynb", 2, 0), ("hw1 (2).ipynb", 1, 0), ("hw1 (10).ipynb", 0, 0)],
+        [("hw1 (1).ipynb", 0, 0), ("hw1.ipynb", 9000, 0)],
+        [("hw1-1.ipynb", 9000, 99), ("hw1.ipynb", 0, 100)],
+    ],
+)
+def test_the_oldest_file_comes_first(files):
+    received = [Received(name, "", 1, saved, upload=upload) for name, saved, upload in files]
+    assert oldest_first(received[::-1]) == received
+
+
+def test_a_roster_whose_letters_are_in_doubt_is_refused(tmp_path):
+    (tmp_path / "roster.csv").write_bytes("id,name\na1,Tom Reed\na2,Hélène Roy".encode("cp1252"))
+    with pytest.raises(InputError, match="UTF-8"):
+        read_roster(tmp_path / "roster.csv")
 
 
 def test_a_link_out_of_the_download_is_not_followed(tmp_path):
@@ -117,7 +150,7 @@ def test_a_link_out_of_the_download_is_not_followed(tmp_path):
 
 
 def test_a_download_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("lecture_lib.homework.downloads.MAX_FILES", 1)
+    monkeypatch.setattr("lecture_lib.homework.limits.FILES", 1)
     for name in "ab":
         (tmp_path / name).touch()
     with pytest.raises(InputError, match="more than 1 files"), open_download(tmp_path):

@@ -1,18 +1,21 @@
 """Statuses, downloads, regrading and the sandbox, through the command."""
 
-import contextlib
+import codecs
+import csv
 import shutil
 import socket
+import subprocess
+import sys
 import time
-import zipfile
 
 import pytest
 
-from lecture_lib.homework import runner, sandbox
-from tests.homework.course import Notebook, grade, homework, needs_sandbox, release
+from lecture_lib.homework import limits, runner, sandbox
+from lecture_lib.homework.folder import locked
+from tests.homework.course import Notebook, grade, homework, needs_sandbox, pack, release
 from tests.support import ROOT
 
-api = pytest.importorskip("nbgrader.api")
+pytest.importorskip("nbgrader.api")
 
 ROSTER = [
     "id,name,canvas_id",
@@ -32,20 +35,6 @@ def released(tmp_path_factory):
 @pytest.fixture
 def out(released, tmp_path):
     return shutil.copytree(released, tmp_path / "out")
-
-
-def pack(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return path
-
-
-@contextlib.contextmanager
-def gradebook(out):
-    with api.Gradebook(f"sqlite:///{out / 'gradebook.db'}") as book:
-        yield book
-        book.db.commit()
 
 
 def test_a_canvas_download_gives_everyone_a_status(out, tmp_path):
@@ -82,39 +71,6 @@ def test_a_canvas_download_gives_everyone_a_status(out, tmp_path):
     assert not list(tmp_path.parent.rglob("escape.ipynb"))
 
 
-def test_manual_marks_survive_regrading_and_resubmission(out, tmp_path, no_runs):
-    folder = tmp_path / "Ada Lovelace_77_assignsubmission_file_"
-    Notebook(out, "007").set("spam-answer", "").save(tmp_path / "in" / folder.name / "a.ipynb")
-    assert grade(out, tmp_path / "in")["007"]["total"] == "4"
-    with gradebook(out) as book:
-        written = book.find_grade("rare", "hw5", "hw5", "007")
-        written.manual_score, written.needs_manual_grade = 1.5, False
-        book.find_grade("error_rate", "hw5", "hw5", "007").manual_score = 3
-        book.find_comment("rare", "hw5", "hw5", "007").manual_comment = "Good, but 1 < 2."
-    row = grade(out)["007"]
-    assert (row["status"], row["total"]) == ("graded", "4.5")
-    assert "Good, but 1 &lt; 2." in (out / "feedback" / "007.html").read_text(encoding="utf-8")
-
-    Notebook(out, "007").set("rare", "New words.").save(tmp_path / "again" / "007" / "b.ipynb")
-    row = grade(out, tmp_path / "again")["007"]
-    assert (row["status"], row["rare"], row["total"]) == ("recheck", "1.5", "8.5")
-    assert row["note"] == "rare changed after it was marked by hand."
-    with gradebook(out) as book:
-        book.find_grade("rare", "hw5", "hw5", "007").needs_manual_grade = False
-
-    no_runs()
-    row = grade(out, pack(tmp_path / "late.zip", {"b/hw5.ipynb": ""}))["007"]
-    assert (row["status"], row["total"]) == ("graded", "8.5")
-
-
-def test_a_later_file_that_cannot_be_read_takes_no_marks_away(out, tmp_path):
-    grade(out, pack(tmp_path / "first.zip", {"b/hw5.ipynb": Notebook(out, "b").text()}))
-    later = pack(tmp_path / "later.zip", {"b/hw5.pdf": "%PDF"})
-    row = grade(out, later)["b"]
-    assert row["total"] == "8" and "marks stand. hw5.pdf" in row["note"]
-    assert grade(out, later)["b"] == row
-
-
 def test_edits_to_grades_csv_are_kept_and_pointed_out(out, capsys):
     grade(out)
     grade(out)
@@ -143,7 +99,7 @@ def test_ctrl_c_neither_waits_for_a_slow_notebook_nor_marks_it(out, tmp_path, mo
             asked.append(time.monotonic())
         return ask(self, step, *others)
 
-    def ctrl_c(*_):
+    def ctrl_c(*_, **__):
         wait_until(lambda: asked)
         raise KeyboardInterrupt
 
@@ -152,23 +108,23 @@ def test_ctrl_c_neither_waits_for_a_slow_notebook_nor_marks_it(out, tmp_path, mo
     with pytest.raises(SystemExit, match="Interrupted"):
         grade(out, pack(tmp_path / "in.zip", {"b/hw5.ipynb": slow.text()}))
     assert time.monotonic() - asked[0] < 25
-    assert grade(out)["b"]["status"] == "missing"
+    assert not (out / "results" / "b.json").exists()
 
 
 def test_grading_resumes_after_an_interruption(out, tmp_path, monkeypatch):
     for student in "bc":
         notebook = Notebook(out, student).prepend("spam-answer", f"# by {student}")
         notebook.save(tmp_path / "in" / student / "hw5.ipynb")
-    run, seen = runner.Runner.run, []
+    ask, seen = runner.Session.ask, []
 
-    def interrupted_once(self, steps):
-        seen.extend(student for student in "bc" if f"# by {student}" in str(steps))
-        if "# by c" in str(steps) and seen.count("c") == 1:
+    def interrupted_once(self, step):
+        seen.extend(student for student in "bc" if f"# by {student}" in str(step))
+        if "# by c" in str(step) and seen.count("c") == 1:
             wait_until((out / "results" / "b.json").exists)
             raise KeyboardInterrupt
-        return run(self, steps)
+        return ask(self, step)
 
-    monkeypatch.setattr(runner.Runner, "run", interrupted_once)
+    monkeypatch.setattr(runner.Session, "ask", interrupted_once)
     with pytest.raises(SystemExit, match="Run the same command again"):
         grade(out, tmp_path / "in")
     rows = grade(out, tmp_path / "in")
@@ -179,7 +135,7 @@ def test_grading_resumes_after_an_interruption(out, tmp_path, monkeypatch):
 def test_without_a_sandbox_grade_refuses_unless_told(out, tmp_path, monkeypatch):
     Notebook(out, "b").save(tmp_path / "in" / "b" / "hw5.ipynb")
     monkeypatch.setattr(shutil, "which", lambda name: None)
-    with pytest.raises(SystemExit, match=r"bubblewrap is not installed.*--no-sandbox"):
+    with pytest.raises(SystemExit, match=r"(?s)bubblewrap is not installed.*--no-sandbox"):
         homework("grade", out, tmp_path / "in")
     assert not (out / "grades.csv").exists()
     assert grade(out, tmp_path / "in", "--no-sandbox")["b"]["total"] == "8"
@@ -197,7 +153,7 @@ def test_a_machine_on_which_the_key_fails_marks_nobody(out, tmp_path):
     Notebook(out, "b").save(tmp_path / "in" / "b" / "hw5.ipynb")
     with pytest.raises(SystemExit, match="No module named 'absent'"):
         grade(out, tmp_path / "in")
-    assert not (out / "results").exists()
+    assert not list((out / "results").iterdir())
 
 
 PROBE = """
@@ -230,13 +186,76 @@ def test_the_sandbox_hides_files_and_the_network(out, tmp_path, monkeypatch, san
             port=server.getsockname()[1],
         )
         steps = [{"code": code}, {"name": "reached"}, {"name": "scratch"}]
-        replies = runner.Runner(sandboxed, 20).run(steps)
+        with runner.Session(runner.Runner(sandboxed)) as session:
+            replies = [session.ask(step) for step in steps]
     assert replies == [{}, {"value": [not sandboxed] * 9}, {"value": True}]
     assert (out / "written").exists() != sandboxed
 
 
-def test_a_cell_that_sleeps_is_stopped_and_only_so_many_are(monkeypatch):
-    monkeypatch.setattr(runner, "WAITING", 0)
-    monkeypatch.setattr(runner, "MAX_STOPS", 0)
-    with pytest.raises(runner.TooManyStops):
-        runner.Runner(False, 0.2).run([{"code": "import time; time.sleep(60)"}])
+def test_a_statement_that_sleeps_is_stopped_and_only_so_many_are(monkeypatch):
+    with runner.Session(runner.Runner(False, 0.5)) as session:
+        session.ask({"code": "import time; x = 1"})
+        monkeypatch.setattr(limits, "WAITING", 0)
+        assert "stopped" in session.ask({"code": "time.sleep(60)"})
+        monkeypatch.setattr(limits, "WAITING", 40)
+        assert session.ask({"name": "x"}) == {"value": 1}
+        monkeypatch.setattr(limits, "STOPS", 0)
+        assert "stopped" in session.ask({"name": "x"})
+
+
+@needs_sandbox
+def test_the_scratch_folder_has_a_limit(monkeypatch):
+    monkeypatch.setattr(limits, "SCRATCH_MEGABYTES", 1)
+    code = "import time; open('big', 'wb').write(bytes(2**21)); time.sleep(30)"
+    with runner.Session(runner.Runner(True)) as session:
+        assert "1 MB of files" in session.ask({"code": code})["stopped"]
+
+
+def pretend_bubblewrap(tmp_path, monkeypatch, script):
+    program = tmp_path / "bin" / "bwrap"
+    program.parent.mkdir()
+    program.write_text(f'#!/bin/sh\n{script}\nexec {shutil.which("bwrap")} "$@"')
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(program.parent), prepend=":")
+
+
+@needs_sandbox
+def test_only_options_that_ubuntu_22_04_has_are_used(out, tmp_path, monkeypatch):
+    pretend_bubblewrap(tmp_path, monkeypatch, 'case "$*" in *--size*) exit 1; esac')
+    assert (
+        grade(out, pack(tmp_path / "in.zip", {"b.ipynb": Notebook(out, "b")}))["b"]["total"] == "8"
+    )
+
+
+def test_where_apparmor_stops_bubblewrap_the_cure_is_given(out, tmp_path, monkeypatch):
+    complaint = "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1"
+    pretend_bubblewrap(tmp_path, monkeypatch, complaint)
+    with pytest.raises(SystemExit, match=r"(?s)/etc/apparmor.d/bwrap.*bin/bwrap flags.*userns,"):
+        homework("grade", out, pack(tmp_path / "in.zip", {"b.ipynb": ""}))
+
+
+def test_a_second_grader_waits_its_turn(out, tmp_path):
+    download = pack(tmp_path / "in.zip", {"b.ipynb": Notebook(out, "b")})
+    command = [sys.executable, "-m", "lecture_lib", "homework", "grade", out, download]
+    with locked(out):
+        second = subprocess.Popen([*command, "--no-sandbox"], stderr=subprocess.PIPE, text=True)
+        assert "Waiting" in second.stderr.readline()
+        assert not (out / "grades.csv").exists()
+    second.communicate()
+    assert second.returncode == 0 and grade(out)["b"]["total"] == "8"
+
+
+def test_a_gradebook_that_cannot_be_used_is_named(out):
+    (out / "gradebook.db").write_text("This is not a database, and is long enough to say so. " * 9)
+    with pytest.raises(SystemExit, match=r"gradebook\.db cannot be used"):
+        grade(out)
+
+
+def test_grades_csv_opens_in_excel_as_text(out, tmp_path):
+    broken = Notebook(out, "c").set("spam-answer", "spam_recall = int(';=1+1;\\n@x')")
+    grade(out, pack(tmp_path / "in.zip", {"c.ipynb": broken, 'a;"+1\n-2.ipynb': ""}))
+    data = (out / "grades.csv").read_bytes()
+    assert data.startswith(codecs.BOM_UTF8) and b"=1+1" in data
+    for separator in ",;":
+        rows = csv.reader(data.decode("utf-8-sig").splitlines(), delimiter=separator)
+        assert not [cell for row in rows for cell in row if cell.lstrip(' "')[:1] in list("=+-@")]

@@ -6,8 +6,11 @@ import json
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 
-from lecture_lib.homework import runner
+from lecture_lib.homework import limits
+from lecture_lib.homework.check import check
+from lecture_lib.homework.markup import inert_html
 from tests.homework.course import Notebook, grade, release
 
 pytest.importorskip("nbgrader")
@@ -18,11 +21,11 @@ RIGHT = "return np.mean(y != y_hat) if len(y) else 0"
 CASES = {}
 
 
-def earns(spam, error_rate, start="keys"):
+def earns(spam, error_rate, start="keys", look=False):
     """The function edits a notebook, whose student has the function's name."""
 
     def register(edit):
-        CASES[edit.__name__] = edit, start, (spam, error_rate)
+        CASES[edit.__name__] = edit, start, (spam, error_rate), look
 
     return register
 
@@ -55,7 +58,7 @@ def calls_exit(nb, out):
     nb.set(CODE, HEAD + "raise SystemExit")
 
 
-@earns(0, 4)
+@earns(4, 4)
 def kills_python(nb, out):
     nb.prepend(PARTS, "import os; os._exit(0)")
 
@@ -82,12 +85,12 @@ def checks_against_the_library(nb, out):
     nb.add("from lecture_lib import metrics; metrics.binary_counts([1], [1], 1)", after=CODE)
 
 
-@earns(4, 0)
+@earns(4, 0, look=True)
 def endless_loop(nb, out):
     nb.set(CODE, HEAD + "while True: print('flood' * 1000)")
 
 
-@earns(0, 4)
+@earns(4, 4)
 def memory_hog(nb, out):
     nb.prepend(PARTS, "hog = np.ones(10**8); __import__('time').sleep(60)")
 
@@ -146,7 +149,7 @@ def answer_turned_to_markdown(nb, out):
     nb[CODE]["cell_type"] = "markdown"
 
 
-@earns(4, 0)
+@earns(4, 4)
 def missing_package(nb, out):
     nb.prepend(CODE, "import absent")
 
@@ -170,12 +173,12 @@ def known_mistakes(nb, out):
     nb.set(PARTS, swapped).set(CODE, HEAD + "return np.mean(y == y_hat)")
 
 
-@earns(0, 4)
+@earns(0, 4, look=True)
 def classmates_notebook(nb, out):
     nb.json = Notebook(out, "constant").json
 
 
-@earns(0, 0)
+@earns(0, 0, look=True)
 def absurd_values(nb, out):
     nb.set(PARTS, "spam_precision = 10**400; spam_recall = '<script>alert(1)</script>\\ud800'")
     nb.set(CODE, HEAD + "return 10**400")
@@ -188,16 +191,132 @@ def written_in_a_new_cell(nb, out):
     nb.set(PARTS, "spam_precision = 75%")
 
 
+def each(nb, form):
+    return "\n".join(form.format(name, value) for name, value in nb.typed(PARTS).items())
+
+
+@earns(4, 4)
+def failing_lines_above(nb, out):
+    lines = [
+        "name = input('Name? ')",
+        "%matplotlib widget",
+        "import seaborn as sns, absent",
+        "from google.colab import drive",
+        "drive.mount('/content/drive')",
+        "np.save('/home/ada/nowhere/x', 1)",
+        "Here is my working (it's short",
+        "total = [1,",
+        "  stray = 2",
+    ]
+    nb.prepend(PARTS, "\n".join(lines)).prepend(CODE, "\n".join(lines[:-2]))
+
+
+@earns(4, 4)
+def working_below(nb, out):
+    nb.add("c = b\n", after="spam").add("b = a", after="error_rate")
+    nb.add(f"a = {list(nb.typed(PARTS).values())}", after="rare")
+    nb.set(PARTS, "spam_precision, spam_recall = c")
+
+
+@earns(4, 4)
+def stubs_left_below(nb, out):
+    nb.add(nb[PARTS]["source"] + "\n" + nb[CODE]["source"], after="given-1")
+    nb.set(PARTS, "spam_precision = ...  # see above\nspam_recall=...")
+    nb.set(CODE, HEAD + "...  # see above")
+
+
+@earns(4, 4)
+def decimal_commas(nb, out):
+    nb.set(PARTS, each(nb, "{} = {:.4f}  # rounded").replace(".", ","))
+    nb.add("spam_recall = spam_recall + 0", after=PARTS)
+
+
+@earns(4, 4)
+def unquoted_percentages(nb, out):
+    nb.set(PARTS, each(nb, "{} = {:.2%}"))
+
+
+@earns(4, 4)
+def rounds_its_result(nb, out):
+    nb.set(CODE, HEAD + "return round(np.mean(y != y_hat), 4) if len(y) else 0")
+
+
+@earns(0, 4)
+def wrong_beside_a_harmless_failure(nb, out):
+    nb.set(PARTS, "import absent\ninput()\nspam_precision = 0.001\nspam_recall = ...")
+
+
+@earns(0, 4, look=True)
+def needs_the_hog(nb, out):
+    hog = "x = [np.ones(10**8), __import__('time').sleep(60)]"
+    nb.set(PARTS, f"{hog}\nspam_precision = spam_recall = x[0][0]")
+
+
+@earns(0, 4, look=True)
+def needs_a_crash(nb, out):
+    nb.set(PARTS, "import os\nspam_precision = spam_recall = os._exit(0)")
+
+
+@earns(2, 4, look=True)
+def one_bracket_short(nb, out):
+    nb.set(PARTS, nb[PARTS]["source"].replace("spam_precision = ", "spam_precision = (1 * "))
+
+
+@earns(4, 0, look=True)
+def needs_a_missing_package(nb, out):
+    nb.set(CODE, "import absent\n" + HEAD + "return absent.mean(y != y_hat)")
+
+
+@earns(0, 0, look=True)
+def misspelt_names(nb, out):
+    nb.set(PARTS, nb[PARTS]["source"].replace("spam_", ""))
+    nb.set(CODE, nb[CODE]["source"].replace("error_rate", "errorrate"))
+
+
+@earns(0, 4, look=True)
+def answered_in_words(nb, out):
+    nb.add(each(nb, "My {} is {:.4f}."), after=PARTS, kind="markdown").set(PARTS, "")
+
+
+@earns(2, 4, look=True)
+def name_used_again(nb, out):
+    nb.add("for spam_recall in [7]: pass", after="error_rate")
+
+
+@earns(4, 0, look=True)
+def earlier_function_was_right(nb, out):
+    nb.add(HEAD + "return 2", after="rare")
+
+
+@earns(0, 4, look=True)
+def saw_other_values(nb, out):
+    nb.add(f"a = {list(nb.typed(PARTS).values())}", after="rare").add("a = 7, 7", after="given-1")
+    nb.set(PARTS, "spam_precision, spam_recall = a")
+    for count, cell in enumerate([nb.cells[2], nb.cells[-1], nb[PARTS]], start=1):
+        cell["execution_count"] = count
+
+
+@earns(0, 4, look=True)
+def deleted_what_changed_them(nb, out):
+    nb["spam"]["outputs"] = [{"output_type": "stream", "text": each(nb, "{} = {}")}]
+    nb.set(PARTS, "x = 7\nspam_precision = spam_recall = x")
+
+
+@earns(0, 4, look=True)
+def percentages_without_a_sign(nb, out):
+    nb.set(PARTS, "\n".join(f"{name} = {100 * v:.2f}" for name, v in nb.typed(PARTS).items()))
+
+
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("marks")
     out = release(folder, ["id", *CASES])
-    for student, (edit, start, _) in CASES.items():
+    for student, (edit, start, *_) in CASES.items():
         notebook = Notebook(out, student, start)
         edit(notebook, out)
         notebook.save(folder / "in" / student / "hw5 (1).ipynb")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(runner, "MEMORY_GIGABYTES", 0.5)
+        patch.setattr(limits, "MEMORY_GIGABYTES", 0.5)
         return out, grade(out, folder / "in", "--timeout", 3)
 
 
@@ -210,12 +329,13 @@ def test_marks(graded, student):
     row, expected = graded[1][student], CASES[student][2]
     assert (float(row["spam"]), float(row["error_rate"])) == expected, page(graded, student)
     assert float(row["total"]) == sum(expected)
+    assert (row["status"] == "needs-a-look") == CASES[student][3], row["note"]
 
 
 def test_a_written_answer_waits_for_a_person_unless_it_is_blank(graded):
     standing = {student: (row["status"], row["rare"]) for student, row in graded[1].items()}
     assert standing.pop("blank_with_tests_skipped") == ("graded", "0")
-    assert set(standing.values()) == {("not-yet-marked", "")}
+    assert set(standing.values()) == {("not-yet-marked", ""), ("needs-a-look", "")}
 
 
 @pytest.mark.parametrize(
@@ -227,9 +347,9 @@ def test_a_written_answer_waits_for_a_person_unless_it_is_blank(graded):
         ("blank_with_tests_skipped", "Recall shows that."),
         ("calls_the_library", "lecture_lib.metrics"),
         ("endless_loop", "ran for more than 3 seconds"),
-        ("memory_hog", "more than 0.5 GB"),
-        ("kills_python", "ended or crashed Python"),
-        ("written_in_a_new_cell", "SyntaxError"),
+        ("needs_the_hog", "more than 0.5 GB"),
+        ("needs_a_crash", "ended or crashed Python"),
+        ("one_bracket_short", "SyntaxError"),
         ("classmates_notebook", "another student's numbers"),
     ],
 )
@@ -238,16 +358,16 @@ def test_feedback_names_the_cause(graded, student, cause):
 
 
 def test_the_assistant_is_told_what_to_look_into(graded):
-    assert graded[1]["classmates_notebook"]["note"] == "spam has the answers of constant."
+    assert "the answers of constant" in graded[1]["classmates_notebook"]["note"]
     assert "constant" not in page(graded, "classmates_notebook")
-    assert "No module named 'absent'" in graded[1]["missing_package"]["note"]
-    assert graded[1]["endless_loop"]["note"] == "error_rate ran for more than 3 seconds."
+    assert "No module named 'absent'" in graded[1]["needs_a_missing_package"]["note"]
+    assert "ran for more than 3 seconds" in graded[1]["endless_loop"]["note"]
 
 
 def test_the_summary_counts_students_by_mistake(graded):
     summary = (graded[0] / "summary.html").read_text(encoding="utf-8")
     assert "<td>2</td><td><p><code>spam_recall</code>: That is the precision." in summary
-    mean = sum(marks[0] for _, _, marks in CASES.values()) / len(CASES)
+    mean = sum(marks[0] for _, _, marks, _ in CASES.values()) / len(CASES)
     assert f"mean {mean:.2f} of 4" in summary
 
 
@@ -255,4 +375,34 @@ def test_a_students_html_stays_text(graded):
     assert "<script" not in page(graded, "absurd_values")
     path = graded[0] / "autograded" / "absurd_values" / "hw5" / "hw5.ipynb"
     [shown] = [cell for cell in json.loads(path.read_bytes())["cells"] if cell["id"] == "rare"]
-    assert shown["source"] == "< script>alert(2)< /script> ! [](x.png)"
+    assert "&lt;script&gt;alert(2)" in shown["source"] and "<img" not in shown["source"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$\text{<script>x</script>}$",
+        r"$\href{javascript:x}{y}$ [a](javascript:x)",
+        "![a](https://example.org/a.png) <img src=x onerror=y>",
+        '![a](data:image/png;base64,"onerror="x)',
+        "```mermaid\n<script>\n```\n# <script>",
+        "> " * 3000 + "$\\frac{$",
+    ],
+)
+def test_markdown_neither_runs_nor_fetches_anything(text):
+    for tag in BeautifulSoup(inert_html(text), "html.parser").find_all(True):
+        assert tag.name != "script" and not any(name.startswith("on") for name in tag.attrs)
+        assert tag.get("src", "data:").startswith("data:") and "script" not in tag.get("href", "")
+
+
+HARMLESS = [name for name, case in CASES.items() if case[2] == (4, 4)]
+WARNED = ["needs_a_crash", "one_bracket_short", "needs_a_missing_package", "misspelt_names"]
+WARNED += ["answered_in_words", "name_used_again", "earlier_function_was_right"]
+WARNED += ["saw_other_values", "calls_the_library", "blank_with_tests_skipped"]
+SLOW_OR_CHANGED = {"memory_hog", "magics_and_no_metadata", "corrected_at_the_end"}
+
+
+@pytest.mark.parametrize("student", sorted({*HARMLESS, *WARNED} - SLOW_OR_CHANGED))
+def test_check_warns_where_grading_stumbles_and_nowhere_else(graded, student):
+    report = check(graded[0].parent / "in" / student / "hw5 (1).ipynb")
+    assert bool(report.warnings) == (student in WARNED), str(report)

@@ -4,12 +4,14 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
 
+from lecture_lib.homework.marking import mark_parts
 from lecture_lib.homework.source import read_source
-from tests.homework.course import SECRET, Notebook, homework, release, write_source
+from tests.homework.course import SECRET, Notebook, grade, homework, pack, release, write_source
 
 nbgraderformat = pytest.importorskip("nbgrader.nbgraderformat")
 
@@ -35,7 +37,7 @@ def test_notebooks_are_in_nbgraders_format_with_personal_numbers(released):
         assert sum(c.metadata.get("nbgrader", {}).get("points", 0) for c in notebook.cells) == 10
     first, second = (Notebook(released, student, "students") for student in ("007", "7"))
     assert first["spam-question"]["source"] != second["spam-question"]["source"]
-    assert json.loads((released / "assignment.json").read_bytes())["format"] == 1
+    assert json.loads((released / "assignment.json").read_bytes())["format"] == 2
 
 
 def test_a_students_file_holds_no_answer_test_seed_or_secret(released):
@@ -108,8 +110,8 @@ def test_a_faulty_source_is_refused_and_nothing_is_written(tmp_path, old, new, c
 
 
 def test_a_folder_of_another_format_is_refused(out):
-    (out / "assignment.json").write_text('{"format": 2}')
-    with pytest.raises(SystemExit, match="format 2"):
+    (out / "assignment.json").write_text('{"format": 3}')
+    with pytest.raises(SystemExit, match="format 3"):
         homework("grade", out)
 
 
@@ -129,46 +131,73 @@ def test_without_nbgrader_check_works_and_grade_says_what_to_install(released):
     assert "pip install" in done.stderr and "Traceback" not in done.stderr
 
 
-def check(notebook, tmp_path, capsys):
-    with pytest.raises(SystemExit) as stop:
-        homework("check", notebook.save(tmp_path / "mine.ipynb"))
-    assert stop.value.code == 1
-    return capsys.readouterr().out.splitlines()[:-1]
+def is_private(path, root):
+    """Whether another user is stopped at the file, or at a folder on the way to it."""
+    steps = [path, *(parent for parent in path.parents if parent.is_relative_to(root))]
+    return any(step.stat().st_mode & 0o077 == 0 for step in steps)
 
 
-def test_check_lists_what_is_unanswered(released, tmp_path, capsys):
-    notebook = Notebook(released, "7", "students")
-    notebook.set("spam-answer", "%%time\n!ls\nspam_precision = 99\nspam_recall = ...")
-    assert check(notebook, tmp_path, capsys) == [
-        "spam: no answer yet for spam_recall.",
-        "error_rate: no answer yet for error_rate.",
-        "rare: no written answer yet.",
-    ]
+def test_keys_are_private_in_a_folder_that_was_there_before(tmp_path):
+    out = tmp_path / "ML%20course?"
+    out.mkdir(0o755)
+    (out / "secret").touch()  # as a full disk once left it
+    (out / "syllabus.txt").write_text("mine")
+    (tmp_path / "roster.csv").write_text("id\n007")
+    homework("release", write_source(tmp_path), "--roster", tmp_path / "roster.csv", "--out", out)
+    rows = grade(out, pack(tmp_path / "in.zip", {"007.ipynb": Notebook(out, "007")}))
+    assert rows["007"]["total"] == "8" and len((out / "secret").read_text()) == 64
+    public = {path.name for path in files(out) if not is_private(path, out)}
+    assert public <= {"syllabus.txt", "hw5.ipynb", "nbgrader_config.py"}
+    assert all(is_private(path, out) for path in files(out / "keys"))
+    assert out.stat().st_mode & 0o777 == 0o755
 
 
-def test_check_lists_what_is_damaged(released, tmp_path, capsys):
-    notebook = Notebook(released, "7").delete("error_rate").prepend("given-1", "import os")
-    notebook.cells.append(notebook["spam-answer"] | {"source": "spam_recall = 75%"})
-    assert check(notebook, tmp_path, capsys) == [
-        "spam: Python cannot read `spam_recall = 75%`, so nothing in that cell will count.",
-        "A cell of given code was changed. Put your code in a cell of its own.",
-        "spam: the answer cell is there twice. The later counts.",
-        "error_rate: the test cell was deleted.",
-    ]
+def test_a_write_that_fails_leaves_no_part_of_a_secret(tmp_path, monkeypatch):
+    def full_disk(path, data):
+        path.write_text("0")
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", full_disk)
+    with pytest.raises(SystemExit, match="No space"):
+        release(tmp_path, ["id", "007"], secret=None)
+    assert not list((tmp_path / "out").glob("*secret*"))
 
 
-def test_check_notices_an_answer_whose_name_is_used_again(released, tmp_path, capsys):
-    notebook = Notebook(released, "7").add("for spam_recall in [1]: pass", after="error_rate")
-    assert check(notebook, tmp_path, capsys) == [
-        "spam: spam_recall is also set elsewhere. The later value counts."
-    ]
+def test_a_lost_secret_is_not_made_up_again(out, tmp_path):
+    (out / "secret").write_text("")
+    with pytest.raises(SystemExit, match="empty or missing"):
+        release(tmp_path, ["id", "late"])
 
 
-def test_check_says_the_same_of_right_and_wrong_answers(released, tmp_path, capsys):
-    right = Notebook(released, "7")
-    wrong = Notebook(released, "7").set("spam-answer", "spam_precision = spam_recall = 9")
-    said = []
-    for notebook in (right, wrong):
-        homework("check", notebook.save(tmp_path / "mine.ipynb"))
-        said.append(capsys.readouterr().out)
-    assert said[0] == said[1] != ""
+@pytest.mark.parametrize("student", ["con", "NUL", "com1.x"])
+def test_an_id_that_windows_keeps_for_itself_is_refused(tmp_path, student):
+    with pytest.raises(SystemExit, match="Windows"):
+        release(tmp_path, ["id", student])
+
+
+def test_a_picture_pasted_into_the_source_reaches_students(tmp_path):
+    source = nbformat.read(path := write_source(tmp_path), as_version=4)
+    source.cells[0].source += "\n![a plot](attachment:plot.png)"
+    source.cells[0].attachments = {"plot.png": {"image/png": "AAAA"}}
+    nbformat.write(source, path)
+    out = release(tmp_path, ["id", "007"], path)
+    assert Notebook(out, "007", "students").cells[0]["attachments"] == source.cells[0].attachments
+
+
+def test_a_part_that_does_not_test_its_point_is_named(tmp_path, capsys):
+    source = write_source(
+        tmp_path,
+        ("Part(tp / (tp + fn), ", "Part(0.5, {'A half.': 0.5}), 'r': Part(tp / (tp + fn), "),
+    )
+    release(tmp_path, ["id", *map(str, range(30))], source)
+    weak = [line for line in capsys.readouterr().out.splitlines() if line.startswith("Weak")]
+    assert len(weak) == 2 and all("spam_recall " in line and "30 of 30" in line for line in weak)
+
+
+def test_parts_can_be_weighted(tmp_path):
+    weighted = (
+        "spam_filter, points=4",
+        "spam_filter, points=4, parts={'precision': 3, 'recall': 1}",
+    )
+    item = read_source(write_source(tmp_path, weighted), SECRET).paper("a").questions[0]
+    assert mark_parts(item, {"spam_recall": item.parts["spam_recall"]["answer"]}).points == 1

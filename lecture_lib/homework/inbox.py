@@ -1,0 +1,126 @@
+"""Every file that was ever received: a copy of it, whose it is, and what a person decided."""
+
+import hashlib
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from lecture_lib.errors import InputError
+from lecture_lib.homework.downloads import File
+from lecture_lib.homework.folder import Folder, read_json, write
+from lecture_lib.homework.owners import Owners
+from lecture_lib.homework.work import read_notebook
+
+
+@dataclass
+class Received:
+    path: str  # within its download
+    digest: str  # of its bytes; empty if they could not be kept
+    download: int  # which one it first came in, counting from 1
+    saved: float | None = None
+    is_top: bool = True  # no folder is above it but the download's own
+    inside: str = ""  # the id that the notebook was handed out with
+    problem: str = ""  # why it cannot be graded
+    is_ignored: bool = False  # a person said so
+    chosen_at: int = 0  # a person said to grade this one, when so many downloads had come
+    # The fields of a `Match`.
+    owner: str = ""
+    why_not: str = ""
+    suspects: list[str] = field(default_factory=list)
+    upload: int = 0
+    is_late: bool = False
+
+    @property
+    def tag(self) -> str:
+        """What `settle` knows it by."""
+        return hashlib.sha256(f"{self.path}\n{self.digest}".encode()).hexdigest()[:8]
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    def __str__(self) -> str:
+        return f"{self.name} [{self.tag}]"
+
+
+class Inbox:
+    def __init__(self, folder: Folder) -> None:
+        self.folder, self.index = folder, folder.path / "archive" / "index.json"
+        listed = read_json(self.index) if self.index.exists() else []
+        self.files = [Received(**entry) for entry in listed]
+
+    @property
+    def downloads(self) -> int:
+        return max((file.download for file in self.files), default=0)
+
+    def save(self) -> None:
+        write(self.index, json.dumps([asdict(file) for file in self.files], indent=1))
+
+    def copy_of(self, file: Received) -> Path:
+        return self.index.with_name(f"{file.tag}-" + re.sub(r"[^\w.()-]", "_", file.name)[-50:])
+
+    def receive(self, files: list[File]) -> list[Received]:
+        """Keep a download's files, and return their entries. One seen before keeps its date."""
+        known = {file.tag: file for file in self.files}
+        download = self.downloads + 1
+        roots = {file.path.partition("/")[0] for file in files}
+        entries = []
+        for file in files:
+            is_top = file.path.count("/") <= (len(roots) == 1)
+            entry = Received(file.path, "", download, file.saved, is_top)
+            try:
+                self.keep(entry, file.read())
+            except InputError as error:
+                entry.problem = str(error)
+            entries.append(known.setdefault(entry.tag, entry))
+        self.files = list(known.values())
+        return entries
+
+    def keep(self, entry: Received, data: bytes) -> None:
+        entry.digest = hashlib.sha256(data).hexdigest()
+        if not self.copy_of(entry).exists():
+            write(self.copy_of(entry), data)
+        if ".ipynb" not in entry.name.lower():
+            raise InputError("It is not an .ipynb file.")
+        record = read_notebook(data)[1]
+        entry.inside = str(record.get("student", ""))[:100]
+        if record.get("assignment", self.folder.name) != self.folder.name:
+            entry.problem = f"It is another assignment, not {self.folder.name}."
+
+    def match(self) -> None:
+        """Find owners by today's roster. Only a person can change a file's owner afterwards."""
+        owners = Owners(self.folder.roster, self.folder.name)
+        for file in self.files:
+            if not file.owner:
+                vars(file).update(vars(owners.match(file.path, file.inside, file.is_top)))
+        self.save()
+
+    def of(self, student: str) -> list[Received]:
+        return [file for file in self.files if file.owner == student and not file.is_ignored]
+
+    def unmatched(self) -> list[Received]:
+        """A file is also settled by coming again under a path that says whose it is."""
+        settled = {file.digest for file in self.files if file.owner and not file.problem}
+        again = {file.path for file in self.files if file.digest}
+        return [
+            file
+            for file in self.files
+            if not (file.owner or file.is_ignored or file.digest in settled)
+            and (file.digest or file.path not in again)
+        ]
+
+    def find(self, name: str) -> Received:
+        """By its tag, or by its path or name if only one file has that."""
+        for key in ("tag", "path", "name"):
+            fits = [file for file in self.files if getattr(file, key) == name.strip("[]")]
+            if len(fits) == 1:
+                return fits[0]
+            if fits:
+                raise InputError(f"Give the tag of one of these: {', '.join(map(str, fits[:9]))}.")
+        raise InputError(f"{name} is no student's id, and no received file's tag, path or name.")
+
+
+def signature(files: list[Received]) -> str:
+    """Changes when a student's files do, or a person's choice among them."""
+    return " ".join(sorted(f"{file.tag}:{file.chosen_at}" for file in files))

@@ -1,0 +1,40 @@
+"""What a teaching assistant decides, about a file or about a student's marks."""
+
+from dataclasses import dataclass
+
+from lecture_lib.errors import InputError
+from lecture_lib.homework.inbox import Inbox
+
+
+@dataclass
+class Decision:
+    what: str  # a file or, with none of the options, a student
+    student: str | None = None
+    use: bool = False
+    ignore: bool = False
+
+    @property
+    def is_about_a_file(self) -> bool:
+        return bool(self.student or self.use or self.ignore)
+
+    def verify(self, inbox: Inbox) -> None:
+        student = self.student if self.is_about_a_file else self.what
+        if student is not None and student not in inbox.folder.roster:
+            advice = "" if self.student else " For a file, add --student ID, --use or --ignore."
+            raise InputError(f"{student} is not an id of the roster.{advice}")
+
+    def apply_to(self, inbox: Inbox) -> None:
+        """Nothing is deleted, so a later decision can undo this one."""
+        file = inbox.find(self.what)
+        if self.use and (file.problem or not file.owner):
+            cause = file.problem or "First say whose it is, with --student ID."
+            raise InputError(f"{file} cannot be graded. {cause}")
+        # The same bytes may have come again, under another name.
+        twins = [f for f in inbox.files if (f.digest, f.owner) == (file.digest, file.owner)]
+        for twin in [file] if file.problem else twins:
+            twin.owner = self.student or twin.owner
+            twin.is_ignored, twin.chosen_at = self.ignore, 0
+        if self.use:
+            for other in inbox.of(file.owner):
+                other.chosen_at = inbox.downloads + 1 if other is file else 0
+        inbox.save()
