@@ -142,7 +142,11 @@ def _foreign(data: Any) -> Any:
 def _as_series(column: Any) -> pd.Series:
     # narwhals's own to_pandas would need pyarrow.
     values = column.to_numpy() if column.dtype.is_numeric() else column.to_list()
-    return pd.Series(values, pd.RangeIndex(len(values), name=POSITION), name=column.name or None)
+    return _by_position(values, column.name or None)
+
+
+def _by_position(values: Any, name: str | None = None) -> pd.Series:
+    return pd.Series(values, pd.RangeIndex(len(values), name=POSITION), name=name)
 
 
 def as_rows(X: Any) -> Table:
@@ -225,8 +229,10 @@ def as_column(y: Column, name: str = "y") -> Any:
     if y is None:
         raise InputError(f"This requires {name} to be passed, but the target {name} is None.")
     y = as_pandas(y)
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
     if isinstance(y, list | tuple) and not (y and isinstance(y[0], list | np.ndarray)):
-        y = pd.Series(y)
+        y = _by_position(y)
     if not isinstance(y, pd.Series):
         y = np.asarray(y)
         y = y[:, 0] if y.ndim == 2 and y.shape[1] == 1 else y
@@ -279,9 +285,9 @@ def read_labels(y: Column, X: Table = None, name: str = "y") -> tuple[Ints, Labe
 
     `X` is the table that y labels, as the user gave it, so that their rows can be compared.
     """
-    given, y = y, as_column(y, name)
+    y = as_column(y, name)
     if X is not None:
-        require_same_rows(X, given if isinstance(given, pd.DataFrame) else y, y_name=name)
+        require_same_rows(X, y, y_name=name)
     if len(y) == 0:
         raise InputError(f"{name} has no rows.")
     codes, found = pd.factorize(y, sort=True)
