@@ -168,7 +168,7 @@ def models(
     X = as_table(X)
     read_features(X)  # a table that no model can read is refused once, here
     _require_labels_apart(X, y)
-    codes, classes = read_labels(y, len(X))
+    codes, classes = read_labels(y, X)
     check_number("noise, a share of the labels,", noise, 0, 1)
     if len(classes) < 2:
         raise InputError("y has one class, so there is nothing to tell apart.")

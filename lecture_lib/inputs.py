@@ -153,6 +153,7 @@ def as_rows(X: Any) -> Table:
     """A table, from a table, a list of dicts, or one row as a dict, a Series or a flat list."""
     if isinstance(X, Mapping | pd.Series):
         X = [dict(X)]
+    X = as_pandas(X)
     if isinstance(X, list | tuple | np.ndarray) and len(X):
         if isinstance(X[0], Mapping):
             return pd.DataFrame(list(X))

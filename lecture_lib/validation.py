@@ -76,7 +76,7 @@ def split(
         >>> len(X_train), y_test.value_counts().tolist()
         (120, [10, 10, 10])
     """
-    _require_a_label_a_row(X, y)
+    read_labels(y, X)
     [(train, test)] = holdout(y, test_size, stratify, random_state=random_state)
     return take_rows(X, train), take_rows(X, test), take_rows(y, train), take_rows(y, test)
 
@@ -238,7 +238,7 @@ def cross_validate(
         2                           379        190    0.87     0.99
         3                           380        189    0.91     0.99
     """
-    _require_a_label_a_row(X, y)
+    read_labels(y, X)
     truth, measures, results = np.asarray(as_column(y)), read_measures(metrics, y, positive), []
     for fold in progress(_read_folds(folds, y), "cross-validating"):
         train, test = _read_fold(fold, len(truth))
@@ -260,10 +260,6 @@ def _fold_table(results: list[list[float]], measures: list[Measure]) -> pd.DataF
     corner = next((m.whose for m in measures if m.whose), None)
     numbers = pd.RangeIndex(1, len(results) + 1, name="fold")
     return pd.DataFrame(results, numbers, pd.Index(names, name=corner))
-
-
-def _require_a_label_a_row(X: Table, y: Column) -> None:
-    read_labels(y, X.shape[0] if hasattr(X, "shape") else len(X))
 
 
 def _read_folds(folds: Any, y: Column) -> Iterable[Any]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from lecture_lib.inputs import require_same_rows
 from lecture_lib.models.likelihood import Likelihood
 from lecture_lib.models.linear import with_ones
 from lecture_lib.models.logistic import LogisticStep
@@ -22,6 +23,7 @@ def newton_parabolas(x: Sequence[float], y: Sequence[int]) -> Any:
     Example:
         >>> axes = ll.plots.newton_parabolas([-2, -1, 1, 2], [0, 1, 0, 1])
     """
+    require_same_rows(x, y, "x")
     here = Likelihood(with_ones(np.c_[x])[:, 1:], np.array(y, float), np.zeros(1), np.zeros(1))
     path = [here]
     for _ in range(3):

@@ -5,7 +5,15 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_lib.inputs import Column, Floats, InputError, Table, read_features, read_labels
+from lecture_lib.inputs import (
+    Column,
+    Floats,
+    InputError,
+    Table,
+    read_features,
+    read_labels,
+    require_same_rows,
+)
 from lecture_lib.models.naive_bayes import NaiveBayes
 from lecture_lib.plots.plane import class_legend
 from lecture_lib.plots.style import GREY, colour, marker, panels, plain
@@ -52,6 +60,7 @@ def crossing(X: Table, y: Column, ax: Any = None) -> Any:
         raise InputError(
             f"This shows one feature, and X has {len(names)}. Choose one: X[['name']]."
         )
+    require_same_rows(X, y)
     model, xs = NaiveBayes().fit(values, y), span(values[:, 0])
     posterior = model.predict_proba(xs[:, None])
     changes = np.flatnonzero(np.diff(posterior.argmax(axis=1)))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_lib.inputs import Column, Floats, InputError, Table, read_features
+from lecture_lib.inputs import Column, Floats, InputError, Table, require_same_rows
 from lecture_lib.models.base import fresh_copy
 from lecture_lib.models.neighbors import POWERS, KNearestNeighbors, distance_table
 from lecture_lib.plots.plane import GRID, read_plane
@@ -54,10 +54,12 @@ def digit_neighbors(
         >>> X, y = ll.datasets.load("digits")
         >>> ax = ll.plots.digit_neighbors(ll.KNearestNeighbors(3).fit(X[2:], y[2:]), X[:2], y[:2])
     """
-    pictures = read_features(X)[0]
+    rows = model.neighbors(X)[1]
+    pictures = model.columns_.encode(X, "the model")
     if pictures.shape[1] != 64 or len(pictures) > 10:
         raise InputError(f"Give up to 10 rows of 64 pixels. X has shape {pictures.shape}.")
-    rows = model.neighbors(X)[1]
+    if truth is not None:
+        require_same_rows(X, truth, y_name="truth")
     ax = axes(ax, size=(1.6 * (model.k + 1.5), 1.15 * len(rows) + 0.4))
     labels = ["?"] * len(rows) if truth is None else list(truth)
     lefts = [0, *(1.6 * np.arange(1.4, model.k + 1))]

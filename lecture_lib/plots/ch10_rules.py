@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from lecture_lib.inputs import Column, InputError, Table, check_number, read_labels
+from lecture_lib.inputs import Column, InputError, Table, as_rows, check_number, read_labels
 from lecture_lib.models.associations.cba import AssociativeClassifier
 from lecture_lib.models.associations.entropy_cuts import entropy_cuts
 from lecture_lib.models.rules.conditions import Range
@@ -34,7 +34,7 @@ def rule_firings(rules: Iterable[Rule], X: Table, y: Column, ax: Axes | None = N
     """
     rules = list(rules)
     fired = RuleList(rules).fired(X)
-    truth, classes = read_labels(y, len(fired))
+    truth, classes = read_labels(y, as_rows(X))
     check_number("To be legible, the number of rows", len(fired), 1, 40)
     says = pd.Index(classes).get_indexer([rule.then for rule in rules])
     if (says < 0).any():
