@@ -17,6 +17,11 @@ from lecture_lib.inputs import (
     require_same_rows,
 )
 
+__all__ = [
+    "BinaryCounts", "average_precision", "binary_counts", "class_report", "confusion_matrix",
+    "precision_recall_curve", "roc_auc", "roc_curve", "threshold_counts",
+]  # fmt: skip
+
 
 @dataclass(frozen=True)
 class BinaryCounts:

@@ -24,6 +24,10 @@ from lecture_lib.measures import Measure, predict_labels, read_measures
 from lecture_lib.models.base import fresh_copy
 from lecture_lib.progress_bar import progress
 
+__all__ = [
+    "Folds", "cross_validate", "holdout", "k_fold", "leave_one_out", "repeated_holdout", "split",
+]  # fmt: skip
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Folds(Sequence[tuple[Ints, Ints]]):

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from sklearn import metrics as theirs

@@ -1,4 +1,9 @@
-"""Interactive figures. Each runs with no arguments, on its chapter's data."""
+"""Interactive figures. Each runs with no arguments, on its chapter's data.
+
+Each function returns an `Explorer`, which Python can drive as the mouse does. Those with editable
+points take two numeric features, and up to 5,000 rows of 10 classes. To write one of your own,
+start from `Scene` or `PointScene`, and the controls `menu`, `toggle`, `slider` and `button`.
+"""
 
 from lecture_lib.explore.any_model import boundary
 from lecture_lib.explore.ch00_new_point import new_point
@@ -25,40 +30,10 @@ from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import Scene, button, menu, slider, toggle
 
 __all__ = [
-    "Explorer",
-    "PointScene",
-    "Scene",
-    "bayes_and_logistic",
-    "boosting",
-    "boundary",
-    "button",
-    "estimate_spread",
-    "fold_rows",
-    "forest",
-    "impurity",
-    "knn",
-    "many_values",
-    "menu",
-    "neighbor_vote",
-    "new_point",
-    "newton_race",
-    "one_of_k",
-    "outlier",
-    "perceptron",
-    "playground",
-    "post_pruning",
-    "posterior",
-    "pre_pruning",
-    "roc_space",
-    "roc_steps",
-    "rule_conflicts",
-    "rule_limits",
-    "score_threshold",
-    "sigmoid",
-    "slider",
-    "split_threshold",
-    "three_models",
-    "toggle",
-    "tree",
-    "voting",
-]
+    "Explorer", "PointScene", "Scene", "bayes_and_logistic", "boosting", "boundary", "button",
+    "estimate_spread", "fold_rows", "forest", "impurity", "knn", "many_values", "menu",
+    "neighbor_vote", "new_point", "newton_race", "one_of_k", "outlier", "perceptron", "playground",
+    "post_pruning", "posterior", "pre_pruning", "roc_space", "roc_steps", "rule_conflicts",
+    "rule_limits", "score_threshold", "sigmoid", "slider", "split_threshold", "three_models",
+    "toggle", "tree", "voting",
+]  # fmt: skip

@@ -16,7 +16,7 @@ from lecture_lib.inputs import Column, Floats, Table, read_labels
 from lecture_lib.models.least_squares import LeastSquares
 from lecture_lib.plots.curves import draw_strips
 from lecture_lib.plots.plane import class_legend, draw_points, draw_rings
-from lecture_lib.plots.style import DASHES, GREY, HIGHLIGHT, INK, colour
+from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, line
 from lecture_lib.prepare.encoding import Polynomial
 
 
@@ -127,7 +127,7 @@ class OneOfKScene(PointScene):
         x = self.diagonal[:, 0]
         draw_strips(self.section, x, self.present[fitted[:n].argmax(axis=1)])
         for k, curve in zip(self.present, fitted[:n].T):
-            self.section.add_artist(Line2D(x, curve, color=colour(k), ls=DASHES[k % 4]))
+            self.section.add_artist(Line2D(x, curve, **line(k)))
 
     def caption(self, step: int) -> str:
         wrong = self.wrong[step]

@@ -13,7 +13,7 @@ from lecture_lib.explore.scene import menu
 from lecture_lib.inputs import Column, Floats, Table
 from lecture_lib.models.neighbors import WEIGHTS, KNearestNeighbors, Neighbors
 from lecture_lib.plots.plane import draw_points, draw_rings
-from lecture_lib.plots.style import GREY, INK, colour
+from lecture_lib.plots.style import ABOVE, GREY, INK, colour
 
 LARGEST_K = 50
 CURVES = {"training": {"color": GREY, "ls": "--"}, "held out": {"color": colour(6), "ls": "-"}}
@@ -71,9 +71,7 @@ class ChoosingKScene(PointScene):
         self.errors.set(xlabel="k", ylabel="error", xticks=[1, 10, 20, 30, 40, 50])
         self.errors.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         keys = [Line2D([], [], **look) for look in CURVES.values()]  # type: ignore[arg-type]
-        self.errors.legend(
-            keys, CURVES, loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0
-        )
+        self.errors.legend(keys, CURVES, ncols=2, **ABOVE)
 
     def draw(self, step: int) -> None:
         (ax,), k = self.planes, step + 1

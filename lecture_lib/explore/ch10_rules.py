@@ -22,7 +22,7 @@ from lecture_lib.models.rules.conditions import above, below, between
 from lecture_lib.models.rules.rule import Rule
 from lecture_lib.models.rules.rule_list import DEFAULT, ORDERINGS, RuleList
 from lecture_lib.plots.plane import class_legend, draw_points
-from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, colour, plain, tint
+from lecture_lib.plots.style import ABOVE, GREY, HIGHLIGHT, INK, colour, plain, tint
 from lecture_lib.validation import split
 
 MAX_RULES = 8
@@ -215,7 +215,7 @@ class LimitsScene(Scene):
         scores.plot([], [], color=INK, label="accuracy")
         scores.plot([], [], color=colour(2), ls="--", label="coverage")
         scores.legend(
-            loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0, borderpad=0.15,
+            ncols=2, **ABOVE, borderpad=0.15,
             handlelength=1.2, handletextpad=0.3, columnspacing=0.6,
         )  # fmt: skip
         for ax in (count, scores):

@@ -1,4 +1,4 @@
-"""Figures for a first look at classification."""
+"""Chapter 00's figures, for a first look at classification."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from matplotlib.patches import Rectangle
 
 from lecture_lib.inputs import Column, Table, as_pandas, as_table, require_same_rows
 from lecture_lib.plots.plane import draw_points, draw_rings, points, read_plane
-from lecture_lib.plots.style import GREY, INK, axes, colour, marker, panels, plain, tint
+from lecture_lib.plots.style import GREY, INK, axes, colour, jitter, marker, panels, plain, tint
 
 
 def label_or_quantity(x: pd.Series, labels: pd.Series, quantity: pd.Series, ax: Any = None) -> Any:
@@ -30,9 +30,9 @@ def label_or_quantity(x: pd.Series, labels: pd.Series, quantity: pd.Series, ax: 
     require_same_rows(x, quantity, "x", "quantity")
     left, right = ax = panels(2) if ax is None else ax
     codes, classes = pd.factorize(labels, sort=True)
-    jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(x))
-    left.plot(x, codes + jitter, ls="")  # sets the limits
-    draw_points(left, np.column_stack([x, codes + jitter]), codes)
+    heights = codes + jitter(len(x), 0.2)
+    left.plot(x, heights, ls="")  # sets the limits
+    draw_points(left, np.column_stack([x, heights]), codes)
     left.set_yticks(range(len(classes)), map(plain, classes))
     left.set(title="Classification: which kind?", xlabel=plain(x.name), ylabel=plain(labels.name))
     right.plot(x, quantity, "o", color=GREY, ms=6, mec="white")
@@ -73,7 +73,18 @@ def seen_and_unseen(
     y_test: Column,
     ax: Any = None,
 ) -> Any:
-    """A fitted model's regions under its training rows and under its test rows."""
+    """A fitted model's regions under its training set and under its test set.
+
+    Args:
+        model: A fitted classifier.
+        X_train, y_train: A DataFrame of two numeric features, and its labels.
+        X_test, y_test: The same for the test set.
+        ax: Two Axes; by default, a new figure.
+
+    Example:
+        >>> X, X_test, y, y_test = ll.validation.split(*ll.datasets.moons())
+        >>> axes = ll.plots.seen_and_unseen(ll.NaiveBayes().fit(X, y), X, y, X_test, y_test)
+    """
     require_same_rows(X_train, y_train, "X_train", "y_train")
     require_same_rows(X_test, y_test, "X_test", "y_test")
     ax = panels(2) if ax is None else ax

@@ -10,7 +10,7 @@ from lecture_lib.inputs import require_same_rows
 from lecture_lib.models.likelihood import Likelihood
 from lecture_lib.models.linear import with_ones
 from lecture_lib.models.logistic import LogisticStep
-from lecture_lib.plots.style import DASHES, INK, axes, colour, panels, plain
+from lecture_lib.plots.style import BESIDE, INK, axes, colour, line, panels, plain
 
 
 def newton_parabolas(x: Sequence[float], y: Sequence[int]) -> Any:
@@ -58,9 +58,9 @@ def climbs(runs: Mapping[str, Iterable[LogisticStep]], ax: Axes | None = None) -
     ax, tops = axes(ax, (9, 3.1)), []
     for k, (name, steps) in enumerate(runs.items()):
         J = [step.J for step in steps]
-        ax.plot(J, label=plain(name), color=colour(k), ls=DASHES[k % 4], zorder=3 - k / 10)
+        ax.plot(J, label=plain(name), **line(k), zorder=3 - k / 10)
         tops.append(max(J))
     rise = max(tops) - J[0] or 1
     ax.set(xlabel="steps", ylabel="J", ylim=(J[0] - 0.6 * rise, max(tops) + 0.1 * rise))
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax

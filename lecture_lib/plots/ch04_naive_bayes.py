@@ -1,4 +1,4 @@
-"""What Gaussian naive Bayes learns about each feature, and where its classes change places."""
+"""Chapter 04's figures: what Gaussian naive Bayes learns, and where its classes change places."""
 
 from typing import Any
 

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from lecture_lib.plots.style import COLOURS, GREY, INK, axes, plain
+from lecture_lib.plots.style import ABOVE, COLOURS, GREY, INK, axes, plain
 
 TRAINING: dict[str, Any] = {"color": GREY, "ls": "--", "label": "training"}
 VALIDATION: dict[str, Any] = {"color": COLOURS[6], "label": "validation"}
@@ -17,7 +17,7 @@ def error_axes(ax: Axes) -> None:
     ax.set_ylabel("error")
     ax.yaxis.set_major_formatter("{x:.0%}")
     keys = [Line2D([], [], **look) for look in (TRAINING, VALIDATION)]
-    ax.legend(handles=keys, loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
+    ax.legend(handles=keys, ncols=2, **ABOVE)
 
 
 def error_curves(errors: pd.DataFrame, ax: Axes | None = None) -> Axes:

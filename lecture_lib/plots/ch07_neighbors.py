@@ -1,4 +1,4 @@
-"""Figures for nearest neighbours: distances, digits, and boundaries that vary with the sample."""
+"""Chapter 07's figures: distances, digits, and boundaries that vary with the sample."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Figures of votes, bootstrap samples and boosting."""
+"""Chapter 09's figures: votes, bootstrap samples and boosting."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,10 +14,9 @@ from scipy.special import bdtrc
 
 from lecture_lib.inputs import Bools, Column, Floats, Ints, Table, as_column, require_same_rows
 from lecture_lib.models.boosting import Round
-from lecture_lib.plots.plane import draw_points, read_plane
-from lecture_lib.plots.style import GREY, INK, axes, colour, marker, panels, plain
+from lecture_lib.plots.plane import draw_points, draw_rings, read_plane
+from lecture_lib.plots.style import BESIDE, GREY, INK, axes, colour, line, marker, panels, plain
 
-LINES = ["-", "--", ":", "-."]
 AREA = 55  # in points², of a row of average weight
 
 
@@ -57,7 +56,7 @@ def majority_accuracy(
     ax, M = axes(ax, (8, 3.6)), np.arange(1, 102, 2)
     for k, p in enumerate(accuracies):
         right = copying * p + (1 - copying) * bdtrc(M // 2, M, p)
-        ax.plot(M, right, LINES[k % len(LINES)], color=colour(k), clip_on=False)
+        ax.plot(M, right, **line(k), clip_on=False)
         ax.text(103, right[-1], f"p = {p:g}", color=colour(k), va="center")
     ax.set(xlabel="members, M", ylabel="accuracy of the vote", xlim=(0, 101), ylim=(0, 1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
@@ -141,9 +140,7 @@ def boosting_rounds(rounds: Sequence[Round], X: Table, y: Column, ax: Any = None
             panel.bar(claimed, 1, width, color=colour(k), alpha=0.2, lw=0)
             panel.vlines(x[own], 0, step.weights[own], colour(k))
             panel.plot(x[own], step.weights[own], marker(k), c=colour(k), ms=9, label=plain(label))
-        panel.plot(
-            x[step.wrong], step.weights[step.wrong], "o", ms=18, mfc="none", mec=INK, mew=1.8
-        )
+        draw_rings(panel, np.column_stack([x, step.weights])[step.wrong], ms=18)
         panel.set(xlabel=plain(step.member.columns_.names[0]), xticks=x, xmargin=0)
         panel.set_title(f"round {m}\nε = {step.error:.3f}, α = {step.say:.2f}")
     ax[0].set(ylabel="weight", ylim=(0, 1.2 * max(step.weights.max() for step in rounds)))
@@ -165,7 +162,7 @@ def say_curve(n_classes: Sequence[int] = (2, 3, 10), ax: Axes | None = None) -> 
     for k, K in enumerate(n_classes):
         error = np.linspace(0.002, 1 - 1 / K, 300)
         say = np.log((1 - error) / error) + np.log(K - 1)
-        ax.plot(error, say, LINES[k % len(LINES)], color=colour(k), label=f"K = {K}")
+        ax.plot(error, say, **line(k), label=f"K = {K}")
     ax.set(xlabel="weighted error, ε", ylabel="say, α", xlim=(0, 1), ylim=(0, 6))
     ax.legend()
     return ax
@@ -195,10 +192,10 @@ def ensemble_errors(
     for k, (name, ensemble) in enumerate(ensembles.items()):
         errors = [np.mean(predicted != truth) for predicted in ensemble.staged_predict(X)]
         members = np.arange(1, len(errors) + 1)
-        ax.plot(members, errors, LINES[k % len(LINES)], color=colour(k), label=plain(name))
+        ax.plot(members, errors, **line(k), label=plain(name))
     if one_tree is not None:
         ax.axhline(one_tree, color=GREY, lw=1.5, label="one tree", zorder=1)
     ax.set(xlabel="members, M", ylabel="test error", ylim=(0, None), xlim=(0, None))
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax

@@ -1,4 +1,4 @@
-"""Figures about rules: where they fire, how they are found, and how far to trust them."""
+"""Chapter 10's figures: where rules fire, how they are found, and how far to trust them."""
 
 from collections.abc import Iterable
 from itertools import combinations
@@ -17,7 +17,7 @@ from lecture_lib.models.rules.conditions import Range
 from lecture_lib.models.rules.rule import Rule
 from lecture_lib.models.rules.rule_list import RuleList
 from lecture_lib.plots.plane import class_legend, draw_points, read_plane
-from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, axes, colour, marker, plain, tint
+from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, axes, colour, jitter, marker, plain, tint
 
 
 def rule_firings(rules: Iterable[Rule], X: Table, y: Column, ax: Axes | None = None) -> Axes:
@@ -228,7 +228,7 @@ def feature_cuts(x: Column, y: Column, ax: Axes | None = None) -> Axes:
     cuts = entropy_cuts(x, y)
     codes, classes = read_labels(y)
     ax = axes(ax, (9, 3))
-    points = np.column_stack([x, codes + np.random.default_rng(0).uniform(-0.25, 0.25, len(codes))])
+    points = np.column_stack([x, codes + jitter(len(codes))])
     draw_points(ax, points, codes)
     ax.update_datalim(points[~np.isnan(points[:, 0])])
     for cut in cuts:

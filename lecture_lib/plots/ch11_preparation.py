@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from lecture_lib.inputs import Column, InputError, Table, check_choice, read_features, read_labels
 from lecture_lib.plots.plane import draw_points
-from lecture_lib.plots.style import GREY, INK, axes, colour, panels, plain
+from lecture_lib.plots.style import GREY, INK, axes, colour, jitter, panels, plain
 from lecture_lib.prepare import Bins, Smooth, relevance
 
 
@@ -102,7 +102,7 @@ def strips(X: Table, y: Column, ax: Any = None) -> Any:
     if not 1 <= len(numeric) <= 4:
         raise InputError(f"Choose 1 to 4 numeric columns to draw. X has {len(numeric)}.")
     ax = panels(len(numeric), (10.5, 2.8), sharey=True) if ax is None else ax
-    heights = codes + np.random.default_rng(0).uniform(-0.25, 0.25, len(codes))
+    heights = codes + jitter(len(codes))
     for panel, j in zip(np.ravel(ax), numeric, strict=True):
         draw_points(panel, np.column_stack([values[:, j], heights]), codes, ms=8)
         panel.update_datalim(np.column_stack([values[:, j], heights]))

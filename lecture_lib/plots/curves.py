@@ -17,7 +17,18 @@ from lecture_lib.inputs import (
     read_labels,
 )
 from lecture_lib.plots.plane import class_legend, draw_points
-from lecture_lib.plots.style import DASHES, GREY, INK, axes, colour, plain, tint
+from lecture_lib.plots.style import (
+    ABOVE,
+    BESIDE,
+    DASHES,
+    GREY,
+    INK,
+    axes,
+    colour,
+    line,
+    plain,
+    tint,
+)
 
 
 def draw_strips(ax: Axes, x: Floats, codes: Ints) -> None:
@@ -69,7 +80,7 @@ def fitted_curve(
         heights = codes.astype(float)
     else:
         for k, curve in enumerate(curves.T):
-            ax.plot(xs, curve, color=colour(k), ls=DASHES[k % 4])
+            ax.plot(xs, curve, **line(k))
         heights = 1.1 + 0.07 * codes  # a row of marks for each class, above the curves
     draw_points(ax, np.column_stack([x, heights]), codes)
     class_legend(ax, classes)
@@ -108,7 +119,7 @@ def row_costs(*names: str, ax: Axes | None = None) -> Axes:
     ax.axvspan(-3, 0, fc="#eeeeee", zorder=0)
     ax.set(xlim=(-3, 4), ylim=(-0.15, 3.2), ylabel="cost of the row")
     ax.set_xlabel("←  wrong side        score, from the boundary        correct side  →")
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -135,5 +146,5 @@ def column_curves(
         ax.set_xticks(table.index, [plain(x) for x in table.index])
         ax.minorticks_off()
     ax.set(xlabel=plain(table.index.name or ""), ylabel=plain(ylabel), ylim=(0, None))
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, borderaxespad=0)
+    ax.legend(ncols=4, **ABOVE)
     return ax

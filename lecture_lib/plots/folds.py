@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 
 from lecture_lib.inputs import Column, Floats, Ints
 from lecture_lib.plots.plane import draw_rings
-from lecture_lib.plots.style import INK, axes, colour, marker, plain, tint
+from lecture_lib.plots.style import ABOVE, BESIDE, INK, axes, colour, jitter, marker, plain, tint
 
 ROLES: dict[str, Any] = {"training": tint(5, 0.4), "validation": colour(4), "test": colour(6)}
 
@@ -39,7 +39,7 @@ def fold_chart(
         for role, positions in rows.items():
             ax.barh(number, 0.9, left=positions - 0.45, color=ROLES[role])
     keys = [Patch(color=ROLES[role], label=f"{role} rows") for role in rows]
-    ax.legend(handles=keys, loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0)
+    ax.legend(handles=keys, ncols=3, **ABOVE)
     ax.set(xlabel="row", ylabel="round", ylim=(len(folds) + 0.6, 0.4))
     ax.set_yticks(range(1, len(folds) + 1, 1 + (len(folds) - 1) // 10))
     ax.margins(x=0.01)
@@ -71,7 +71,7 @@ def strip_axes(ax: Axes, names: list[str]) -> None:
 
 def draw_strip(ax: Axes, line: int, values: Floats, ring_last: bool = False) -> None:
     """Dots along a line, shaken up and down so that equal values can be told apart."""
-    heights = line + np.random.default_rng(0).uniform(-0.3, 0.3, len(values))
+    heights = line + jitter(len(values), 0.3)
     ax.plot(values, heights, marker(line), color=colour(line), mec="white", ms=8, alpha=0.8)
     if len(values) > 1:
         reach = values.mean() + values.std(ddof=1) * np.array([-1, 0, 1])
@@ -99,5 +99,5 @@ def setting_curve(accuracies: Mapping[Any, Column], name: str, ax: Axes | None =
     draw_rings(ax, np.array([means.argmax(), means.max()]), ms=20)
     ax.set_xticks(places, map(plain, accuracies))
     ax.set(xlabel=plain(name), ylabel="validation accuracy")
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax

@@ -25,7 +25,7 @@ from lecture_lib.inputs import (
     require_numbers,
 )
 from lecture_lib.models.members import ask
-from lecture_lib.plots.style import INK, axes, colour, marker, plain, tint
+from lecture_lib.plots.style import ABOVE, INK, axes, colour, marker, plain, tint
 
 GRID = (120, 90)  # regions are sampled at this many places across and up
 ZOOM = 5
@@ -156,8 +156,8 @@ def class_legend(ax: Axes, classes: Labels) -> None:
         Line2D([], [], ls="", marker=marker(k), color=colour(k), ms=9) for k in range(len(classes))
     ]
     ax.legend(
-        keys, [plain(label) for label in classes], loc="lower right", bbox_to_anchor=(1, 1),
-        ncols=5, borderaxespad=0, borderpad=0.15, handletextpad=0, columnspacing=0.6,
+        keys, [plain(label) for label in classes], ncols=5, **ABOVE,
+        borderpad=0.15, handletextpad=0, columnspacing=0.6,
     )  # fmt: skip
 
 

@@ -8,10 +8,9 @@ from matplotlib.axes import Axes
 
 from lecture_lib import metrics
 from lecture_lib.inputs import Bools, Column, Floats
-from lecture_lib.plots.style import DASHES, GREY, INK, axes, colour, plain
+from lecture_lib.plots.style import BESIDE, GREY, INK, axes, colour, line, plain
 
 NEGATIVE, POSITIVE = 0, 1  # the class numbers whose colours and markers they take
-BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1.02, 0.5)}  # for a legend
 
 
 def confusion(y_true: Column, y_pred: Column, labels: Any = None, ax: Axes | None = None) -> Axes:
@@ -96,7 +95,7 @@ def precision_recall(y_true: Column, scores: Any, positive: Any, ax: Axes | None
 
 def draw_roc(ax: Axes, k: int, name: str, y: Column, scores: Column, positive: Any) -> None:
     fpr, tpr, _ = metrics.roc_curve(y, scores, positive)
-    ax.plot(fpr, tpr, label=f"{name}AUC {metrics.roc_auc(y, scores, positive):.3f}", **_line(k))
+    ax.plot(fpr, tpr, label=f"{name}AUC {metrics.roc_auc(y, scores, positive):.3f}", **line(k))
     ax.legend(**BESIDE)
 
 
@@ -105,14 +104,10 @@ def draw_precision_recall(
 ) -> None:
     precision, recall, _ = metrics.precision_recall_curve(y, scores, positive)
     label = f"{name}AP {metrics.average_precision(y, scores, positive):.3f}"
-    ax.step([0, *recall], [precision[0], *precision], label=label, **_line(k))
+    ax.step([0, *recall], [precision[0], *precision], label=label, **line(k))
     ax.axhline(precision[-1], color=colour(k), lw=1.2, ls=":")  # the prevalence
     _unit_square(ax, "recall", "precision")
     ax.legend(**BESIDE)
-
-
-def _line(k: int) -> dict[str, Any]:
-    return {"color": colour(k), "ls": DASHES[k % len(DASHES)]}
 
 
 def _named(scores: Any) -> list[tuple[str, Column]]:

@@ -19,6 +19,10 @@ MARKERS = "o^sDvPX*<>h"  # one more than the colours, so the pairs do not repeat
 DASHES = ["-", "--", ":", "-."]
 INK, GREY, HIGHLIGHT = "#1a1a1a", "#8a8a8a", "#F0E442"
 
+# Places for a legend, where it hides no data.
+ABOVE: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
+BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+
 CJK_FONTS = [
     "Noto Sans CJK JP", "Noto Sans CJK KR", "Noto Sans CJK SC", "Noto Sans KR", "Noto Sans SC",
     "Malgun Gothic", "Microsoft YaHei", "Microsoft JhengHei", "Apple SD Gothic Neo",
@@ -34,6 +38,16 @@ def colour(k: int) -> str:
 
 def marker(k: int) -> str:
     return MARKERS[k % len(MARKERS)]
+
+
+def line(k: int) -> dict[str, Any]:
+    """The colour and dashes of curve number k."""
+    return {"color": colour(k), "ls": DASHES[k % len(DASHES)]}
+
+
+def jitter(n: int, reach: float = 0.25) -> np.ndarray:
+    """Small offsets, always the same, that keep equal values apart in a strip of points."""
+    return np.random.default_rng(0).uniform(-reach, reach, n)
 
 
 def tint(k: int, strength: float = 0.2) -> tuple[float, float, float]:
@@ -74,7 +88,13 @@ def style() -> Any:
 
 
 def use_style() -> None:
-    """Give this notebook's figures the course's look, and its slides type for the back row."""
+    """Give this notebook's figures the course's look, and its slides type for the back row.
+
+    Example:
+        >>> import matplotlib
+        >>> with matplotlib.rc_context():  # in a notebook, the one call is enough
+        ...     ll.plots.use_style()
+    """
     from IPython.core.getipython import get_ipython
     from IPython.display import display
 

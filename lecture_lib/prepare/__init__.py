@@ -1,4 +1,7 @@
-"""Get a table ready for a model. Steps learn from the training rows only, and chain with it."""
+"""Get a table ready for a model. Steps learn from the training set only.
+
+Steps have `fit(X, y=None)`, `transform` and `fit_transform`. A DataFrame keeps its names and index.
+"""
 
 from lecture_lib.prepare.binning import Bins, Generalise, Smooth
 from lecture_lib.prepare.chain import Chain

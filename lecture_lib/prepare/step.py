@@ -10,9 +10,10 @@ from lecture_lib.models.base import Estimator
 
 
 class Step(Estimator):
-    """A subclass writes `_learn`, which sees training rows only, and `_apply`.
+    """What every preparation step shares.
 
-    Both get `values`, the table as `read_features` codes it, which they must not write to.
+    A subclass writes `_learn`, which sees the training set only, and `_apply`. Both get `values`,
+    the table as `read_features` codes it, which they must not write to.
     """
 
     def _learn(self, values: Floats, y: Column) -> None:
@@ -22,6 +23,7 @@ class Step(Estimator):
         raise NotImplementedError
 
     def fit(self, X: Table, y: Column = None) -> Self:
+        """Learn from the training set. Only `Select` needs y."""
         self._fit(X, y)
         return self
 
@@ -32,6 +34,7 @@ class Step(Estimator):
         return self._apply(X, self.columns_.encode(X, type(self).__name__))
 
     def fit_transform(self, X: Table, y: Column = None) -> Table:
+        """`fit`, and then `transform` of the same rows."""
         X = as_table(X)
         return self._apply(X, self._fit(X, y))
 
