@@ -5,7 +5,7 @@ LOCKED := --constraint constraints.txt --build-constraint constraints.txt
 TESTS := --nbval --doctest-modules --numprocesses auto --dist loadfile lecture_lib tests notebooks
 UV := build/uv/bin/uv
 
-.PHONY: lab test test-newest test-lowest test-browser lint notebooks site bench lock
+.PHONY: lab test test-newest test-lowest test-browser lint notebooks reference site bench lock
 
 lab: .venv/.course
 	$(BIN)/lecture-lib start course $(OPTIONS)
@@ -33,6 +33,9 @@ lint: .venv/.dev
 
 notebooks: .venv/.dev
 	$(BIN)/python tools/run_notebooks.py
+
+reference: .venv/.dev
+	$(BIN)/python tools/make_reference.py
 
 site: .venv/.course
 	$(BIN)/lecture-lib site build/site

@@ -8,6 +8,7 @@ import pytest
 from nbval.kernel import RunningKernel
 
 import lecture_lib as ll
+from lecture_lib import progress_bar
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +23,9 @@ def doctest_setting(request, doctest_namespace):
     """An example in a docstring has `ll`, `np` and `pd`, and an empty folder to write in."""
     if isinstance(request.node, pytest.DoctestItem):
         doctest_namespace.update(ll=ll, np=np, pd=pd)
-        request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
+        monkeypatch = request.getfixturevalue("monkeypatch")
+        monkeypatch.chdir(request.getfixturevalue("tmp_path"))
+        monkeypatch.setattr(progress_bar, "PATIENCE", 600)  # a slow machine prints no bar
 
 
 def execute_with_history(self, code, allow_stdin=None):

@@ -6,6 +6,7 @@ import pytest
 
 import lecture_lib as ll
 from tests.support import ROOT, passes_sklearn_checks
+from tools import make_reference
 
 DOCS = ROOT / "docs"
 
@@ -18,22 +19,25 @@ def test_links(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_reference_and_the_package_list_the_same_names():
-    text = (DOCS / "reference.md").read_text(encoding="utf-8")
-    public = [
-        name
-        for part in [ll, ll.datasets, ll.explore, ll.plots, ll.prepare]
-        for name in part.__all__
-    ]
-    assert [name for name in public if not re.search(rf"`[\w.]*\b{name}\b", text)] == []
-    parts = "datasets|explore|plots|prepare|metrics|validation|compare"
-    named = re.findall(rf"`({parts})\.(\w+)", text)
-    assert [(part, name) for part, name in named if not hasattr(getattr(ll, part), name)] == []
+def test_the_references_links_lead_to_its_headings():
+    text = make_reference.page()
+    headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+    anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+    assert len(set(anchors)) == len(anchors)
+    assert set(re.findall(r"\]\(#(.*?)\)", text)) <= set(anchors)
 
 
 def test_the_examples_of_extending_work():
     text, names = (DOCS / "extending.md").read_text(encoding="utf-8"), {"__name__": "__main__"}
     for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(code, names)
-    assert names["explorer"].caption.startswith("mean = [")
     passes_sklearn_checks(names["NearestMean"](), check_estimators_pickle="made here by exec")
+
+    explorer, (X, y) = names["explorer"], ll.datasets.blobs()
+    assert str(X[y == "A"].mean().to_numpy().round(2)) in explorer.caption
+    assert explorer.frame().picture != explorer.set(size=40).frame().picture
+
+    coding, choice = names["coding"], names["choice"]
+    assert coding.check(lambda X, y, c: X[y == c].sum(axis=0) / sum(y == c)).status == "right"
+    assert coding.check(lambda X, y, c: X.sum(axis=0) / len(X)).cause in coding.mistakes
+    assert [choice.check(letter).status for letter in "ab"] == ["wrong", "right"]

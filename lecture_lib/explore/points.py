@@ -20,11 +20,27 @@ NEW_IDS = count(MAX_POINTS)  # for added points; the others are known by their f
 
 
 class PointScene(Scene):
-    """Keeps `X` (n, 2) and `y` (n,), which holds indices into `plane.classes`.
+    """A `Scene` whose points can be dragged, added, relabelled and deleted.
 
-    `ids` (n,) tells the points apart, whatever is added or deleted around them.
-    Edits replace those arrays and never write to them, so undo only keeps the old ones.
-    A subclass's `background` sets `planes` to the axes that show the points.
+    A subclass's `background` sets `planes` to the axes that show the points. If it has controls of
+    its own, it returns `super().controls() | {...}`. Edits replace the arrays and never write to
+    them, so undo only keeps the old ones.
+
+    Args:
+        X, y: Two numeric features and their labels: up to 5,000 rows of 10 classes.
+
+    Attributes:
+        X: The (n, 2) points as they now stand.
+        y: Their classes, as indices into `plane.classes`.
+        ids: (n,) numbers that tell the points apart, whatever is added or deleted around them.
+        plane: The names, classes and limits. It has `draw_axes(ax)`, and `draw_regions(ax, values)`
+            for the predictions at the places `plane.grid`.
+
+    Example:
+        >>> scene = ll.explore.PointScene([[0, 0], [1, 1], [2, 0]], ["A", "B", "A"])
+        >>> scene.relabel(0, "B")
+        >>> scene.y.tolist()
+        [1, 1, 0]
     """
 
     tool = "drag"

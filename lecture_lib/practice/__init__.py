@@ -1,4 +1,8 @@
-"""Exercises that check themselves. Each chapter's are in a module of its own: `practice.ch02`."""
+"""Exercises that check themselves. Each chapter's are in a module: `practice.ch00` to `ch11`.
+
+Each exercise has `check(…)`, `hint()` and `solution()`. A number may be typed as `0.67`, `2/3`,
+`"2/3"` or `"67%"`; `Part` says when it is right. A function is run on 25 fresh inputs.
+"""
 
 from importlib import import_module as _import
 from typing import TYPE_CHECKING
