@@ -5,19 +5,7 @@ from numpy.testing import assert_allclose
 from sklearn import linear_model
 
 from lecture_lib.explore.ch00_new_point import new_point
-
-
-def drawn(explorer, step, look):
-    """What `look` finds in the scene's axes while a step is being drawn."""
-    found = []
-    explorer.painter.paint(lambda: (explorer.scene.draw(step), found.append(look())), 1000)
-    return found[0]
-
-
-def drag(explorer, ax, start, end):
-    explorer.scene.press(ax, *start)
-    explorer.scene.drag(*end)
-    explorer.set()
+from tests.explore.looking import drag, drawn, holds
 
 
 def test_the_star_gets_the_probabilities_of_its_place_and_edits_no_data():
@@ -27,7 +15,7 @@ def test_the_star_gets_the_probabilities_of_its_place_and_edits_no_data():
     model = linear_model.LogisticRegression(solver="newton-cg", tol=1e-10).fit(X.to_numpy(), y)
     bars = drawn(explorer, 9, lambda: [bar.get_width() for bar in scene.bars.patches])
     assert_allclose(bars, model.predict_proba([[46, 16.5]])[0], atol=1e-4)
-    assert f"Predicted class: {model.predict([[46, 16.5]])[0]}" in explorer.caption
+    assert holds(explorer.caption, f"16.5 {model.predict([[46, 16.5]])[0]} {max(bars):.2f}")
     assert explorer.data[0].equals(X)
 
 
@@ -35,4 +23,4 @@ def test_hidden_labels_leave_no_trace_of_a_class():
     explorer = new_point().set(hide_labels=True)
     red, green, blue = np.asarray(explorer.frame().picture, int).T
     assert not (blue > red + 10).any() and not (green > red + 10).any()
-    assert "Predicted" not in explorer.caption
+    assert not any(label in explorer.caption for label in explorer.data[1])

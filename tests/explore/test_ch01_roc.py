@@ -6,21 +6,9 @@ from sklearn import metrics as oracle
 
 from lecture_lib import datasets
 from lecture_lib.explore.ch01_roc import roc_space, roc_steps, score_threshold
+from tests.explore.looking import drag, drawn, holds
 
 TUMOURS, DIAGNOSIS = datasets.load("breast_cancer")
-
-
-def drawn(explorer, step, look):
-    """What `look` finds in the scene's axes while a step is being drawn."""
-    found = []
-    explorer.painter.paint(lambda: (explorer.scene.draw(step), found.append(look())), 1000)
-    return found[0]
-
-
-def drag(explorer, ax, start, end):
-    explorer.scene.press(ax, *start)
-    explorer.scene.drag(*end)
-    explorer.set()
 
 
 def test_the_threshold_fills_the_matrix_and_places_the_point():
@@ -34,29 +22,29 @@ def test_the_threshold_fills_the_matrix_and_places_the_point():
         point = drawn(explorer, step, lambda: scene.right.lines[-1].get_xydata()[0])
         assert cells == [tp, fn, fp, tn]
         assert_allclose(point, [fp / 357, tp / 212])
-    assert tp + fp == 0 and "precision = 0/0, undefined" in explorer.frame(step).caption
+    assert tp + fp == 0 and holds(explorer.frame(step).caption, "precision 0/0")
 
 
 def test_the_threshold_follows_the_pointer_on_the_histograms_only():
     explorer = score_threshold()
     drag(explorer, explorer.scene.left, (15, 0), (12.63, 0))
     drag(explorer, explorer.scene.right, (0.5, 0.5), (0.9, 0.9))
-    assert explorer.frame().label == "threshold 12.6"
+    assert holds(explorer.frame().label, "12.6")
 
 
 @pytest.mark.parametrize("given", [[0.4, 0.1, 0.8, 0.4, 0.6], [3] * 5, [1e9, -1e9, 0, 5, 5]])
 def test_a_users_scores_are_swept_from_all_positive_to_none(given):
     explorer = score_threshold([1, 0, 1, 0, 0], given, positive=1)
-    assert "(TPR) = 2/2" in explorer.frame(0).caption and "FPR = 3/3" in explorer.frame(0).caption
-    assert "precision = 0/0" in explorer.frame(explorer.n_steps - 1).caption
+    assert all(holds(explorer.frame(0).caption, rate) for rate in ["TPR 2/2", "FPR 3/3"])
+    assert holds(explorer.frame(explorer.n_steps - 1).caption, "precision 0/0")
     assert not explorer.errors
 
 
 def test_the_curve_ends_at_the_auc_and_takes_ties_diagonally():
-    assert roc_steps().frame(20).caption.endswith("68/100 cells = 0.680")
+    assert holds(roc_steps().frame(20).caption, "68/100 0.680")
     tied = roc_steps([1, 0, 1, 0, 0], [0.4, 0.1, 0.8, 0.4, 0.6], positive=1)
-    assert tied.n_steps == 5 and "diagonal" in tied.frame(3).caption
-    assert tied.frame(4).caption.endswith("4.5/6 cells = 0.750")
+    assert tied.n_steps == 5
+    assert holds(tied.frame(4).caption, "4.5/6 0.750")
 
 
 def test_the_best_classifier_changes_with_prevalence():

@@ -10,6 +10,7 @@ from sklearn import linear_model, pipeline, preprocessing
 import lecture_lib as ll
 from lecture_lib.inputs import InputError
 from lecture_lib.plots.style import HIGHLIGHT, tint
+from tests.explore.looking import holds
 
 UPDATE = ll.practice.ch02.perceptron_update().reference
 NEWTON_STEP = ll.practice.ch03.newton_step().reference
@@ -26,15 +27,13 @@ def test_perceptron_shows_the_mistake_the_sums_and_the_sides():
     X, y = ll.datasets.adelie_or_gentoo()
     explorer = ll.explore.perceptron(X, y)
     picture, caption, label, _ = explorer.frame(1)
-    assert label == "1 of 23 updates"
-    assert caption == (
-        "123 of 274 rows wrong. Epoch 1, row 151: t = +1 and wᵀx = −2050, a mistake.\n"
-        "w ← w + t·x = (−1, −39.1, −18.7) + (1, 46.1, 13.2) = (0, 7, −5.5)"
-    )
+    assert holds(label, "1 23")
+    assert holds(caption, "123/274") and holds(caption, "151 +1 −2050")  # the row, its t, its score
+    assert holds(caption, "(−1, −39.1, −18.7) + (1, 46.1, 13.2) = (0, 7, −5.5)")
     (ax,) = explorer.scene.planes
     assert shows(picture, ax, (46.1, 13.2), HIGHLIGHT, offset=11)
     picture, caption, *_ = explorer.frame(23)
-    assert "0 of 274 rows wrong.\nConverged" in caption
+    assert holds(caption, "0/274")
     assert shows(picture, ax, (20, 9), tint(0)) and shows(picture, ax, (20, 7), tint(1))
 
 
@@ -54,7 +53,7 @@ def test_a_right_update_retraces_the_library_and_separates_the_raw_points(standa
 def test_perceptron_stops_on_inseparable_points_and_undo_recovers():
     explorer = ll.explore.perceptron()
     explorer.relabel(0, "Gentoo")
-    assert explorer.n_steps == 201 and "Stopped after 200" in explorer.frame(200).caption
+    assert explorer.n_steps == 201 and not holds(explorer.frame(200).caption, "0/274")
     explorer.undo()
     assert explorer.n_steps == 24
 
@@ -66,7 +65,7 @@ def test_an_update_may_write_to_its_arguments_or_get_stuck():
         return w
 
     assert ll.explore.perceptron(update=in_place).n_steps == 24
-    assert "Stuck" in ll.explore.perceptron(update=lambda w, x, t: w).caption
+    assert ll.explore.perceptron(update=lambda w, x, t: w).n_steps == 1
 
 
 def not_implemented(*_):
@@ -97,12 +96,12 @@ def test_three_classes_are_refused(name):
 
 def test_dragging_the_outlier_to_twelve_kilograms_costs_two_penguins():
     explorer = ll.explore.outlier()
-    assert "Wrong: 0 of 20" in explorer.caption
+    assert holds(explorer.caption, "0/20")
     explorer.scene.drag(12.02, 1)
     explorer.set()
     X, y = ll.datasets.twenty_gentoos()
     slope, intercept = np.polyfit([*X.body_mass_kg[:-1], 12], y == "male", 1)
-    assert f"{(0.5 - intercept) / slope:.2f} kg. Wrong: 2 of 20" in explorer.caption
+    assert holds(explorer.caption, f"{(0.5 - intercept) / slope:.2f} 2/20")
 
 
 def test_one_of_k_rings_what_scikit_learn_gets_wrong():

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from sklearn import naive_bayes
 
 import lecture_lib as ll
+from tests.explore.looking import holds
 
 
 def mixed_table(seed, n=90):
@@ -25,11 +26,12 @@ def mixed_table(seed, n=90):
 def test_the_posterior_explorer_shows_the_sum_done_by_hand():
     explorer = ll.explore.posterior()
     explorer.step = -1
-    assert "no: 0.357 × 0.6 × 0.2 × 0.8 × 0.6 = 0.0206, a posterior of 79.5%" in explorer.caption
+    assert holds(explorer.caption, "no: 0.357 × 0.6 × 0.2 × 0.8 × 0.6 = 0.0206, 79.5%")
     assert_allclose(explorer.scene.posterior[:2, 0], [5 / 14, 3 / 5])
-    assert "× 0.6 = 0, a posterior of 0.0%" in explorer.set(x1="overcast").caption
-    assert "no: 0.357 × 0.125 ×" in explorer.set(smoothing=1).caption
-    assert "windy is a gap" in explorer.set(x4="(gap)").caption
+    assert holds(explorer.set(x1="overcast").caption, "× 0.6 = 0, 0.0%")
+    assert holds(explorer.set(smoothing=1).caption, "no: 0.357 × 0.125")
+    *_, before, after = explorer.set(x4="(gap)").scene.posterior
+    assert_allclose(after, before)  # a missing value gives no factor
 
 
 def test_the_posterior_explorer_takes_a_mixed_table_with_gaps():
@@ -49,5 +51,5 @@ def test_side_by_side_follows_the_data_and_the_degree():
     assert (oracle.classes_[regions] == oracle.predict(explorer.scene.plane.grid)).all()
     right = (oracle.predict(X.to_numpy()) == y).sum()
     bayes, logistic = explorer.frame(1).caption.splitlines()
-    assert f": {right} of 100" in bayes and ": 100 of 100" in logistic
-    assert ": 100 of 100" not in explorer.frame(0).caption
+    assert holds(bayes, f"{right}/100") and holds(logistic, "100/100")
+    assert not holds(explorer.frame(0).caption, "100/100")

@@ -6,6 +6,7 @@ from sklearn import model_selection
 from sklearn.neighbors import KNeighborsClassifier
 
 import lecture_lib as ll
+from tests.explore.looking import holds
 
 
 def test_the_k_explorer_draws_sklearns_regions_and_errors_after_an_edit():
@@ -36,16 +37,16 @@ def test_the_k_explorer_takes_three_points_with_odd_labels():
 
 def test_the_k_explorer_holds_out_one_of_many_identical_points():
     explorer = ll.explore.knn(np.zeros((60, 2)), ["a"] + ["b"] * 59)
-    assert explorer.caption.endswith("60/60 = 100.0%.")  # each is judged by the earliest other
+    assert holds(explorer.caption, "60/60 = 100.0%")  # each is judged by the earliest other
 
 
 def test_the_vote_explorer_shows_the_sum_done_by_hand():
     explorer = ll.explore.neighbor_vote([[1, 0], [-1, 1], [0, -4]], list("ABB"), query=(0, 0))
     caption = explorer.set(distance="manhattan", standardise=False).caption
-    assert "raw units: 1, 2, 4." in caption and "A 1, B 2.\nPrediction: B." in caption
-    assert "A 1, B 0.75.\nPrediction: A." in explorer.set(weights="distance").caption
+    assert holds(caption, "1, 2, 4") and holds(caption, "A 1, B 2 → B")
+    assert holds(explorer.set(weights="distance").caption, "A 1, B 0.75 → A")
     explorer.step = 1
-    assert "Prediction: A (a tie" in explorer.set(weights="uniform").caption
+    assert holds(explorer.set(weights="uniform").caption, "A 1, B 1 → A")
     x1, x2 = np.std([[1, 0], [-1, 1], [0, -4]], axis=0)
     assert_allclose(
         explorer.set(standardise=True).scene.distances, [1 / x1, 1 / x1 + 1 / x2, 4 / x2]

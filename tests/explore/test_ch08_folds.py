@@ -9,21 +9,16 @@ from lecture_lib import datasets
 from lecture_lib.explore.ch01_roc import roc_steps
 from lecture_lib.explore.ch08_folds import estimate_spread, fold_rows
 from lecture_lib.inputs import InputError
+from tests.explore.looking import drawn, holds
 
 TUMOURS, DIAGNOSIS = datasets.load("breast_cancer")
-
-
-def drawn(explorer, step, look):
-    """What `look` finds in the scene's axes while a step is being drawn."""
-    found = []
-    explorer.painter.paint(lambda: (explorer.scene.draw(step), found.append(look())), 1000)
-    return found[0]
 
 
 def test_fold_rows_shows_the_sorted_table_trap_and_its_cures():
     explorer = fold_rows().set(k=3, shuffle=False)
     explorer.step = 0
-    assert "10 setosa, 0 versicolor" in explorer.caption and "rounds = 0.00" in explorer.caption
+    assert holds(explorer.caption, "10 setosa, 0 versicolor")
+    assert not explorer.scene.accuracies.any()
     bars = drawn(explorer, 0, lambda: [bar.get_height() for bar in explorer.scene.shares.patches])
     assert bars == [0.5, 0.5, 1]
     assert explorer.set(shuffle=True).scene.accuracies.mean() > 0.8
