@@ -32,13 +32,13 @@ from lecture_lib.models.associations.cba import AssociativeClassifier
 from lecture_lib.models.bagging import Bagging
 from lecture_lib.models.base import Classifier, fresh_copy
 from lecture_lib.models.boosting import AdaBoost
+from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.forest import RandomForest
 from lecture_lib.models.least_squares import LeastSquares
 from lecture_lib.models.logistic import LogisticRegression
 from lecture_lib.models.naive_bayes import NaiveBayes
 from lecture_lib.models.neighbors import KNearestNeighbors
 from lecture_lib.models.perceptron import Perceptron
-from lecture_lib.models.trees.decision_tree import DecisionTree
 from lecture_lib.models.voting import Voting
 from lecture_lib.prepare import Chain, Impute, OneHot, ZScore
 from lecture_lib.prepare.faults import is_id

@@ -12,12 +12,12 @@ from lecture_lib import datasets
 from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import MAX_CLASSES, MAX_POINTS
 from lecture_lib.explore.scene import Scene, menu
-from lecture_lib.inputs import Column, InputError, Table
-from lecture_lib.models.trees.counting import Ranked
+from lecture_lib.inputs import Column, InputError, Table, read_features, read_labels
+from lecture_lib.models.split_tables import split_table
+from lecture_lib.models.trees import criteria
 from lecture_lib.models.trees.criteria import CRITERIA, entropy, gini
-from lecture_lib.models.trees.scoring import first_best
-from lecture_lib.models.trees.wording import number
-from lecture_lib.models.trees.worked import split_table
+from lecture_lib.models.trees.grower import TOLERANCE, first_best
+from lecture_lib.models.trees.wording import cut_text
 from lecture_lib.plots.plane import class_legend, draw_points, draw_rings
 from lecture_lib.plots.style import COLOURS, GREY, INK, plain
 
@@ -77,37 +77,33 @@ class SplitThresholdScene(Scene):
     criterion: str
 
     def __init__(self, X: Table, y: Column) -> None:
-        self.data = data = Ranked.read(X, y)
-        self.usable = np.flatnonzero(~data.categorical & (data.ranks.max(axis=1) > 0)).tolist()
+        self.X, self.columns = read_features(X)
+        self.codes, self.classes = read_labels(y, X)
+        numeric = [j for j, values in enumerate(self.columns.categories) if values is None]
+        self.usable = [j for j in numeric if pd.Series(self.X[:, j]).nunique() > 1]
         if not self.usable:
             raise InputError("A threshold needs a numeric column with at least two values.")
-        if len(data.y) > MAX_POINTS or len(data.classes) > MAX_CLASSES:
+        if len(self.codes) > MAX_POINTS or len(self.classes) > MAX_CLASSES:
             raise InputError(
                 f"This shows up to {MAX_POINTS:,} rows of {MAX_CLASSES} classes. Give it a sample."
             )
-        self.jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(data.y))
+        self.jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(self.codes))
 
     def controls(self) -> dict[str, widgets.Widget]:
         return {
-            "feature": menu("feature", [(str(self.data.columns.names[j]), j) for j in self.usable]),
+            "feature": menu("feature", [(str(self.columns.names[j]), j) for j in self.usable]),
             "criterion": menu("score", [("information gain", "gain"), ("ΔGini", "gini")]),
         }
 
     def compute(self) -> None:
-        data, impurity = self.data, CRITERIA[self.criterion].impurity
-        known = ~np.isnan(data.values[:, self.feature])
-        rank, self.y = data.ranks[self.feature, known], data.y[known]
-        self.points = np.column_stack(
-            [data.values[known, self.feature], self.y + self.jitter[known]]
-        )
-        self.values = data.distinct[self.feature, : rank.max() + 1]
-        table = np.zeros((len(self.values), len(data.classes)), int)
-        np.add.at(table, (rank, self.y), 1)
-        left = table.cumsum(axis=0)[:-1]
-        self.sides = np.array([left, table.sum(axis=0) - left])
-        self.before, self.each = impurity(table.sum(axis=0)), impurity(self.sides)
-        self.gains = self.before - (self.sides.sum(axis=2) * self.each).sum(axis=0) / len(rank)
-        self.cuts = self.values[:-1] / 2 + self.values[1:] / 2
+        x, impurity = self.X[:, self.feature], CRITERIA[self.criterion].impurity
+        known = ~np.isnan(x)
+        x, self.y = x[known], self.codes[known]
+        self.points = np.column_stack([x, self.y + self.jitter[known]])
+        self.values, table = criteria.contingency_table(x, np.eye(len(self.classes))[self.y])
+        self.tables = criteria.threshold_tables(table).astype(int)
+        self.before, self.gains = impurity(table.sum(axis=0)), criteria.gain(self.tables, impurity)
+        self.cuts = criteria.midpoint(self.values[:-1], self.values[1:])
         self.n_steps, self.first_step = len(self.cuts), len(self.cuts) // 5
         self.best = int(first_best(self.gains))
 
@@ -116,7 +112,7 @@ class SplitThresholdScene(Scene):
 
     def background(self, figure: Figure) -> None:
         self.strip, self.curve = figure.subplots(nrows=2, sharex=True, height_ratios=[1, 1.4])
-        classes, margin = self.data.classes, 0.03 * np.ptp(self.values)
+        classes, margin = self.classes, 0.03 * np.ptp(self.values)
         self.strip.set(xlim=(self.values[0] - margin, self.values[-1] + margin))
         self.strip.set_ylim(-0.6, len(classes) - 0.4)
         self.strip.set_yticks(range(len(classes)), map(plain, classes))
@@ -124,7 +120,7 @@ class SplitThresholdScene(Scene):
         self.curve.plot(self.cuts, self.gains, ".-", color=CURVE, lw=2)
         draw_rings(self.curve, np.array([self.cuts[self.best], self.gains[self.best]]))
         self.curve.set_ylim(0, max(1.2 * self.gains.max(), 0.01))
-        name = self.data.columns.names[self.feature]
+        name = self.columns.names[self.feature]
         self.curve.set(xlabel=plain(name), ylabel=CRITERIA[self.criterion].measure)
 
     def draw(self, step: int) -> None:
@@ -142,20 +138,24 @@ class SplitThresholdScene(Scene):
 
     def caption(self, step: int) -> str:
         info, gain = ("Info", "Gain") if self.criterion == "gain" else ("Gini", "ΔGini")
-        sides, each = self.sides[:, step], self.each[:, step]
+        sides = self.tables[step]
+        each = CRITERIA[self.criterion].impurity(sides)
         left, right = (f"{info}({', '.join(map(str, s))}) = {e:z.3f}" for s, e in zip(sides, each))
         terms = " + ".join(f"{s.sum()}/{len(self.y)} × {e:z.3f}" for s, e in zip(sides, each))
-        gaps = len(self.data.y) - len(self.y)
+        gaps = len(self.codes) - len(self.y)
         return (
             f"Left: {left}.   Right: {right}.\n"
             f"{gain} = {self.before:.3f} − ({terms}) = {self.gains[step]:z.3f}\n"
-            f"The best of the {self.n_steps} thresholds is {number(self.cuts[self.best])}, "
+            f"The best of the {self.n_steps} thresholds is {self.cut(self.best)}, "
             f"with {self.gains[self.best]:z.3f}."
             + (f" Rows with a gap, {gaps} in all, are left out." if gaps else "")
         )
 
     def label(self, step: int) -> str:
-        return f"threshold {number(self.cuts[step])}"
+        return f"threshold {self.cut(step)}"
+
+    def cut(self, step: int) -> str:
+        return cut_text(self.cuts[step], self.values[step + 1] - self.cuts[step])
 
 
 class ManyValuesScene(Scene):
@@ -196,7 +196,7 @@ class ManyValuesScene(Scene):
     def caption(self, step: int) -> str:
         v, mean, real = self.n_values[step], self.means.iloc[step], self.real
         row_id = ": a row id" if v == self.n else ""
-        wins = (self.scores[step] > real).mean()
+        wins = (self.scores[step] > real + TOLERANCE).mean()
         return (
             f"The {self.n} days are dealt at random into {v} groups{row_id}.\n"
             f"Its mean score against outlook's: gain {mean.gain:.3f} to {real.gain:.3f}, "

@@ -12,20 +12,13 @@ from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import menu
 from lecture_lib.inputs import Column, Table
-from lecture_lib.models.trees.boxes import node_boxes
+from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.trees.criteria import CRITERIA
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.wording import amount, number
+from lecture_lib.models.trees.grower import Candidate, Rows, Settings, best_split
+from lecture_lib.models.trees.wording import amount, cut_text
 from lecture_lib.plots.plane import draw_points, draw_rings
 from lecture_lib.plots.style import GREY, INK, plain
-from lecture_lib.plots.trees import (
-    draw_boxes,
-    draw_sketch,
-    outline_boxes,
-    sketch_axes,
-    sketch_places,
-    with_every_class,
-)
+from lecture_lib.plots.trees import Sketch, draw_boxes, outline_boxes, sketch_axes
 
 
 class TreeScene(PointScene):
@@ -40,17 +33,10 @@ class TreeScene(PointScene):
 
     def compute(self) -> None:
         self.require_classes(1)
-        model = DecisionTree(self.criterion)
-        levels = list(model.steps(self.X, self.y))
-        self.nodes = nodes = with_every_class(model, self.plane)
-        self.boxes, self.places = node_boxes(nodes, 2), sketch_places(nodes)
-        self.order = np.flatnonzero(~nodes.is_leaf)
+        self.tree = Sketch(DecisionTree(self.criterion).fit(self.X, self.y), self.plane)
+        self.order = np.flatnonzero(~self.tree.is_leaf)
         self.n_steps = len(self.order) + 1
-        # The candidates of each node that looked for a split, in the order of the nodes.
-        self.searched = np.concatenate([level.mixed for level in levels]).cumsum() - 1
-        found = [level.candidates for level in levels if level.candidates]
-        offers = [np.array([c.threshold, c.gain, c.split_info]) for c in found]
-        self.offers = np.concatenate(offers or [np.empty((3, 2, 0))], axis=2)
+        self.offers: dict[int, list[Candidate | None]] = {}  # by node, as each comes to be shown
 
     def background(self, figure: Figure) -> None:
         grid = figure.add_gridspec(2, 2, height_ratios=[2.6, 1], width_ratios=[1.05, 1])
@@ -71,46 +57,55 @@ class TreeScene(PointScene):
             self.table.text(0, line, plain(str(name)[:20]), va="center")
 
     def draw(self, step: int) -> None:
-        (ax,), nodes = self.planes, self.nodes
+        (ax,), tree = self.planes, self.tree
         shown, ends = self._after(step)
-        draw_boxes(ax, self.plane, self.boxes.of(ends))
+        draw_boxes(ax, self.plane, tree.boxes.of(ends))
         draw_points(ax, self.X, self.y)
-        draw_sketch(self.sketch, nodes, self.places, shown, ends)
+        tree.draw(self.sketch, shown, ends)
         if step == 0:
             return
         node = self.order[step - 1]
-        outline_boxes(ax, self.plane, self.boxes.of(np.array([node])), fc="none", ec=INK, lw=2)
-        draw_rings(self.sketch, self.places[node], ms=20)
+        outline_boxes(ax, self.plane, tree.boxes.of(np.array([node])), fc="none", ec=INK, lw=2)
+        draw_rings(self.sketch, tree.places[node], ms=20)
         limits = np.transpose(self.plane.limits)
-        box = np.clip([self.boxes.low[node], self.boxes.high[node]], *limits)
-        for j, (threshold, score) in enumerate(zip(*self.candidates(node))):
-            won = j == nodes.feature[node]
+        box = np.clip([tree.boxes.low[node], tree.boxes.high[node]], *limits)
+        for j, offer in enumerate(self.candidates(node)):
+            won = j == tree.nodes[node].split.feature
             look: Any = {"ha": "right", "va": "center", "weight": "bold" if won else "normal"}
-            if not np.isfinite(score):
+            if offer is None:
                 self.table.text(1, j + 1, "all the same", **look)
                 continue
-            cut = box.copy()
-            cut[:, j] = threshold
+            cut, split = box.copy(), offer.split
+            cut[:, j] = split.threshold
             x, y = cut.T
             ax.add_artist(Line2D(x, y, color=INK, lw=4 if won else 1.5, ls="-" if won else "--"))
-            self.table.text(0.74, j + 1, f"{threshold:.4g}", **look)
-            self.table.text(1, j + 1, f"{score:z.3f}", **look)
+            self.table.text(0.74, j + 1, cut_text(split.threshold, split.margin, 4), **look)
+            self.table.text(1, j + 1, f"{self.score(offer):z.3f}", **look)
 
-    def candidates(self, node: int) -> tuple[np.ndarray, np.ndarray]:
-        """Each feature's best threshold at a node, and its score."""
-        threshold, gain, split_info = self.offers[:, :, self.searched[node]]
-        return threshold, gain / split_info if CRITERIA[self.criterion].ratio else gain
+    def candidates(self, node: int) -> list[Any]:
+        """Each feature's best split of a node, or None if it has none."""
+        if node not in self.offers:
+            low, high = self.tree.boxes.low[node], self.tree.boxes.high[node]
+            inside = ((low < self.X) & (high >= self.X)).all(axis=1)
+            one_hot, ones = np.eye(len(self.plane.classes))[self.y], np.ones(len(self.y))
+            D = Rows(self.X, one_hot, ones, ones, np.zeros(2, bool)).take(inside)
+            settings = Settings(CRITERIA[self.criterion], None, 1, 0)
+            self.offers[node] = [best_split(D, f, settings) for f in range(2)]
+        return self.offers[node]
+
+    def score(self, offer: Candidate) -> float:
+        return offer.gain / offer.split_info if CRITERIA[self.criterion].ratio else offer.gain
 
     def _after(self, step: int) -> tuple[np.ndarray, np.ndarray]:
         """The nodes that exist after this many splits, and which of them are leaves so far."""
-        shown = np.arange(len(self.nodes)) <= 2 * step
+        shown = np.arange(len(self.tree.nodes)) <= 2 * step
         ends = shown.copy()
         ends[self.order[:step]] = False
         return shown, ends
 
     def caption(self, step: int) -> str:
-        nodes, rule, n = self.nodes, CRITERIA[self.criterion], len(self.y)
-        right = nodes.counts[self._after(step)[1]].max(axis=1).sum()
+        tree, rule, n = self.tree, CRITERIA[self.criterion], len(self.y)
+        right = tree.counts[self._after(step)[1]].max(axis=1).sum()
         state = (
             f"{step + 1} {'leaves' if step else 'leaf'}, right on {right:.0f} of {n} training rows."
         )
@@ -119,18 +114,19 @@ class TreeScene(PointScene):
         if step == 0:
             return f"No question yet: every row gets the majority class.\n{state}"
         node = self.order[step - 1]
-        counts, j = nodes.counts[[node, *nodes.children(node)]], nodes.feature[node]
+        family = [node, *(child.number for child in tree.nodes[node].children)]
+        counts, j = tree.counts[family], tree.nodes[node].split.feature
         whole, left, other = (f"({', '.join(map(amount, c))})" for c in counts)
         (size, *sizes), (before, *each) = counts.sum(axis=1), rule.impurity(counts)
         terms = " + ".join(f"{s:.0f}/{size:.0f} × {e:z.3f}" for s, e in zip(sizes, each))
-        _, gain, split_info = self.offers[:, j, self.searched[node]]
+        winner, rival = (self.candidates(node)[f] for f in (j, 1 - j))
+        split, gain, split_info = winner
         sums = f"{'ΔGini' if rule.binary else 'Gain'} = {before:.3f} − ({terms}) = {gain:z.3f}"
-        scores = self.candidates(node)[1]
         if rule.ratio:
-            sums += f"; ratio = {gain:z.3f} / {split_info:.3f} = {scores[j]:z.3f}"
-            if scores[1 - j] > scores[j] + 1e-6:
+            sums += f"; ratio = {gain:z.3f} / {split_info:.3f} = {self.score(winner):z.3f}"
+            if rival and self.score(rival) > self.score(winner) + 1e-6:
                 state += " The higher ratio is barred: its gain is below average."
-        question = f"{self.plane.names[j]} ≤ {number(nodes.threshold[node])}"
+        question = f"{self.plane.names[j]} ≤ {cut_text(split.threshold, split.margin)}"
         return (
             f"{question} parts the class counts {whole} into {left} and {other}.\n{sums}\n{state}"
         )

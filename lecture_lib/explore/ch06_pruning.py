@@ -4,6 +4,7 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -13,22 +14,12 @@ from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import menu
 from lecture_lib.inputs import Column, Floats, Ints, Table
-from lecture_lib.models.trees.boxes import node_boxes
-from lecture_lib.models.trees.counting import Ranked
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.nodes import Nodes, likeliest
+from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.trees.pruning import reduced_error
 from lecture_lib.plots.ch06_pruning import TRAINING, VALIDATION, error_axes
 from lecture_lib.plots.plane import draw_points, draw_rings
 from lecture_lib.plots.style import HIGHLIGHT, INK
-from lecture_lib.plots.trees import (
-    draw_boxes,
-    draw_sketch,
-    outline_boxes,
-    sketch_axes,
-    sketch_places,
-    with_every_class,
-)
+from lecture_lib.plots.trees import Sketch, draw_boxes, outline_boxes, sketch_axes, with_every_class
 
 LIMITS: dict[str, list[Any]] = {  # each from the strictest to none at all
     "max_depth": [0, 1, 2, 3, 4, 5, 6, 8, 10, None],
@@ -48,8 +39,8 @@ class HalvedScene(PointScene):
         self.original = self.X, self.y, self.ids = self.X[shown], self.y[shown], shown
 
 
-def mistakes(nodes: Nodes, X: Floats, y: Ints) -> int:
-    return int(np.count_nonzero(likeliest(nodes.proba(X)) != y))
+def mistakes(tree: DecisionTree, X: Floats, y: Ints) -> int:
+    return int(np.count_nonzero(tree.predict(X) != y))
 
 
 def draw_errors(ax: Axes, errors: Floats, step: int) -> None:
@@ -72,9 +63,9 @@ class PrePruningScene(HalvedScene):
 
     def compute(self) -> None:
         self.require_classes(1)
-        data, weights = Ranked.read(self.X, self.y), np.ones(len(self.y))
-        models = (DecisionTree("gain", **{self.setting: limit}) for limit in LIMITS[self.setting])
-        self.trees = [with_every_class(m.fit_ranked(data, weights), self.plane) for m in models]
+        self.trees = [DecisionTree("gain", **{self.setting: v}) for v in LIMITS[self.setting]]
+        for tree in self.trees:  # `steps` uses the batch grower, which can follow a dragged point
+            list(tree.steps(self.X, self.y))
         halves = [(self.X, self.y), self.hidden]
         self.wrong = np.array([[mistakes(t, *half) for half in halves] for t in self.trees])
         self.errors = self.wrong / [len(y) for _, y in halves]
@@ -94,15 +85,16 @@ class PrePruningScene(HalvedScene):
         error_axes(self.curves)
 
     def draw(self, step: int) -> None:
-        nodes = self.trees[step]
-        draw_boxes(self.planes[0], self.plane, node_boxes(nodes, 2).of(nodes.is_leaf))
+        tree = self.trees[step]
+        boxes = with_every_class(tree.leaf_boxes(), tree.classes_, self.plane)
+        draw_boxes(self.planes[0], self.plane, boxes)
         draw_points(self.planes[0], self.X, self.y)
         draw_errors(self.curves, self.errors, step)
 
     def caption(self, step: int) -> str:
         wrong, errors, best = self.wrong[step], self.errors[step], self.errors[:, 1].argmin()
         return (
-            f"{self.label(step)}. Leaves: {self.trees[step].is_leaf.sum()}.\n"
+            f"{self.label(step)}. Leaves: {self.trees[step].n_leaves_}.\n"
             f"Training error = {wrong[0]}/{len(self.y)} = {errors[0]:.1%} (the points shown).   "
             f"Validation error = {wrong[1]}/{len(self.hidden[1])} = {errors[1]:.1%}.\n"
             f"The validation error is first at its lowest, {self.errors[best, 1]:.1%}, "
@@ -120,15 +112,21 @@ class PostPruningScene(HalvedScene):
 
     def __init__(self, X: Table, y: Column) -> None:
         super().__init__(X, y, shows_training=False)
-        self.nodes = with_every_class(DecisionTree("gain").fit(*self.hidden), self.plane)
-        self.boxes, self.places = node_boxes(self.nodes, 2), sketch_places(self.nodes)
-        self.n_steps = int((~self.nodes.is_leaf).sum()) + 2  # the full tree, each node, the result
+        self.model = DecisionTree("gain").fit(*self.hidden)
+        self.tree = Sketch(self.model, self.plane)
+        self.n_steps = int((~self.tree.is_leaf).sum()) + 2  # the full tree, each node, the result
 
     def compute(self) -> None:
         self.require_classes(1)
-        self.decisions = list(reduced_error(self.nodes, self.X, self.y))
+        known = pd.Index(self.model.classes_).get_indexer(self.y)  # -1 for a class that it lacks
+        self.decisions = list(reduced_error(self.tree.nodes, self.X, known))
         saved = [d.errors_as_subtree - d.errors_as_leaf if d.pruned else 0 for d in self.decisions]
-        self.wrong = mistakes(self.nodes, self.X, self.y) - np.cumsum([0, 0, *saved])
+        if self.decisions:  # the last is the root's
+            root = self.decisions[-1]
+            at_end = min(root.errors_as_leaf, root.errors_as_subtree)
+        else:
+            at_end = mistakes(self.model, self.X, self.y)
+        self.wrong = at_end + sum(saved) - np.cumsum([0, 0, *saved])
 
     def background(self, figure: Figure) -> None:
         plane, self.sketch = figure.subplots(ncols=2, width_ratios=[1.05, 1])
@@ -139,24 +137,26 @@ class PostPruningScene(HalvedScene):
 
     def _before(self, step: int) -> tuple[np.ndarray, np.ndarray]:
         """The nodes still there when this step's node comes to be judged, and the leaves."""
-        cut = np.zeros(len(self.nodes), bool)
+        cut = np.zeros(len(self.tree.nodes), bool)
         cut[[d.node for d in self.decisions[: max(step - 1, 0)] if d.pruned]] = True
-        shown = ~self.nodes.under(cut)
-        return shown, shown & (cut | self.nodes.is_leaf)
+        shown = np.ones_like(cut)
+        for node, parent in enumerate(self.tree.parent[1:], start=1):
+            shown[node] = shown[parent] and not cut[parent]
+        return shown, shown & (cut | self.tree.is_leaf)
 
     def draw(self, step: int) -> None:
         (ax,), (shown, ends) = self.planes, self._before(step)
-        draw_boxes(ax, self.plane, self.boxes.of(ends))
-        draw_sketch(self.sketch, self.nodes, self.places, shown, ends)
+        draw_boxes(ax, self.plane, self.tree.boxes.of(ends))
+        self.tree.draw(self.sketch, shown, ends)
         if not 0 < step < self.n_steps - 1:
             return draw_points(ax, self.X, self.y)
         node = self.decisions[step - 1].node
-        box = self.boxes.of(np.array([node]))
+        box = self.tree.boxes.of(np.array([node]))
         inside = ((box.low < self.X) & (box.high >= self.X)).all(axis=1)
         draw_points(ax, self.X[~inside], self.y[~inside], alpha=0.3)
         draw_points(ax, self.X[inside], self.y[inside])
         outline_boxes(ax, self.plane, box, fc="none", ec=INK, lw=3, zorder=2)
-        draw_rings(self.sketch, self.places[node], ms=20)
+        draw_rings(self.sketch, self.tree.places[node], ms=20)
 
     def caption(self, step: int) -> str:
         n, wrong, leaves = len(self.y), self.wrong[step], self._before(step)[1].sum()
@@ -166,7 +166,7 @@ class PostPruningScene(HalvedScene):
         if step == self.n_steps - 1:
             return f"The pruned tree: every branch node that is left beats a leaf.\n{state}"
         node, reached, as_subtree, as_leaf, pruned = self.decisions[step - 1]
-        label = self.plane.classes[self.nodes.majority[node]]
+        label = self.plane.classes[self.tree.majority[node]]
         verdict = "not worse, so prune" if pruned else "worse, so keep the subtree"
         return (
             f"Validation rows in the box: {reached:.0f}. Errors of the subtree: {as_subtree:.0f}. "

@@ -13,14 +13,16 @@ from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import menu, toggle
 from lecture_lib.inputs import Column, Floats, Ints, Table
+from lecture_lib.models.base import likeliest
 from lecture_lib.models.boosting import AdaBoost
+from lecture_lib.models.decision_tree import DecisionTree
+from lecture_lib.models.fast.ensembles import voting_boxes
 from lecture_lib.models.forest import RandomForest
 from lecture_lib.models.trees.boxes import Boxes
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.nodes import likeliest
 from lecture_lib.plots.ch09_ensembles import draw_weighted
 from lecture_lib.plots.plane import draw_points, draw_rings
 from lecture_lib.plots.style import INK, colour
+from lecture_lib.plots.trees import with_every_class
 
 N_MODELS = 100
 CURVES: list[Any] = [{"color": colour(3), "lw": 2}, {"color": INK, "lw": 2, "ls": (0, (2, 1))}]
@@ -120,10 +122,9 @@ class ForestScene(EnsembleScene):
             max_features=None if self.features.startswith("both") else 1,
             features_per="tree" if self.features.endswith("tree") else "split",
         ).fit(self.X, self.y)
-        boxes, present = forest.leaf_boxes(), forest.classes_
-        self.boxes = boxes._replace(proba=boxes.proba @ np.eye(len(self.plane.classes))[present])
+        self.boxes = with_every_class(forest.leaf_boxes(), forest.classes_, self.plane)
         self.weights, self.says = forest.times_drawn_, forest.says_
-        self.votes = present[forest.grove_.votes(self.X)]
+        self.votes = forest.classes_[np.array(list(forest.poll_.votes(forest.members_, self.X)))]
         self.count_votes()
         unseen = self.running_tally(self.weights == 0)
         self.judged: Any = unseen.any(axis=2)
@@ -163,11 +164,8 @@ class BoostingScene(EnsembleScene):
         self.says = np.array([r.say for r in self.rounds])
         self.curve = [r.error for r in self.rounds]
         self.count_votes()
-        leaves = [r.member.leaf_boxes() for r in self.rounds]
-        low, high, proba, _ = map(np.concatenate, zip(*leaves))
-        vote = np.eye(len(self.plane.classes))[model.classes_[likeliest(proba)]]
-        tree = np.arange(self.n_steps).repeat([len(boxes.tree) for boxes in leaves])
-        self.boxes = Boxes(low, high, vote, tree)
+        boxes = voting_boxes([r.member for r in self.rounds])
+        self.boxes = with_every_class(boxes, model.classes_, self.plane)
 
     def caption(self, step: int) -> str:
         this = self.rounds[step]

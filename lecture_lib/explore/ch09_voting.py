@@ -11,10 +11,10 @@ from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import menu, slider
 from lecture_lib.inputs import Column, InputError, Table
+from lecture_lib.models.base import likeliest
+from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.logistic import LogisticRegression
 from lecture_lib.models.neighbors import KNearestNeighbors
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.nodes import likeliest
 from lecture_lib.plots.plane import class_legend, draw_points, draw_rings
 
 MEMBERS = {"logistic": "logistic", "tree": "tree", "neighbours": "k-NN"}  # a control → its title

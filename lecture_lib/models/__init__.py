@@ -5,6 +5,7 @@ from lecture_lib.models.associations.cba import AssociativeClassifier
 from lecture_lib.models.associations.entropy_cuts import entropy_cuts
 from lecture_lib.models.bagging import Bagging
 from lecture_lib.models.boosting import AdaBoost
+from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.forest import RandomForest
 from lecture_lib.models.least_squares import LeastSquares
 from lecture_lib.models.logistic import ConvergenceWarning, LogisticRegression
@@ -22,8 +23,7 @@ from lecture_lib.models.rules.conditions import (
 )
 from lecture_lib.models.rules.rule import Rule
 from lecture_lib.models.rules.rule_list import RuleList
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.worked import split_table, worked_split
+from lecture_lib.models.split_tables import split_table, worked_split
 from lecture_lib.models.voting import Voting
 
 __all__ = [

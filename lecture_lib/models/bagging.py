@@ -6,9 +6,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lecture_lib.inputs import Column, Floats, Ints, Table, check_number
+from lecture_lib.inputs import Column, Table, check_number, seeded
+from lecture_lib.models.base import likeliest
 from lecture_lib.models.ensemble import Ensemble
-from lecture_lib.models.trees.nodes import likeliest
+from lecture_lib.models.members import Trainer
 
 
 def bootstrap(n: int, n_samples: int, rng: np.random.Generator) -> NDArray[np.uint8]:
@@ -19,20 +20,34 @@ def bootstrap(n: int, n_samples: int, rng: np.random.Generator) -> NDArray[np.ui
     return times_drawn
 
 
-def out_of_bag_error(tally: Floats, y: Ints) -> float:
-    """The share of rows lost, given the (n, K) votes of the members that never saw each row.
-
-    A row that was in every sample does not count. If all were, the error is NaN.
-    """
-    judged = tally.any(axis=1)
-    return float(np.mean(likeliest(tally)[judged] != y[judged])) if judged.any() else np.nan
+def out_of_bag_error(trainer: Trainer, members: list[Any], times_drawn: np.ndarray) -> float:
+    """The training error, when each row is judged only by the members that never saw it."""
+    tally: Any = sum(trainer.poll.ballots(members, trainer.X, asked=times_drawn == 0))
+    judged, wrong = tally.any(axis=1), likeliest(tally) != trainer.y
+    return float(wrong[judged].mean()) if judged.any() else np.nan
 
 
 @dataclass(eq=False)
 class Bagging(Ensemble):
-    """A majority vote of `n_models` copies of any classifier.
+    """A majority vote of copies of any classifier, each fitted to its own bootstrap sample.
 
-    `times_drawn_` (M, n) holds the samples, and `oob_error_` the out-of-bag error.
+    The `random_state` hyperparameters of `model` are drawn afresh for each copy. A `DecisionTree`
+    gets its sample as weights, so its `min_samples_leaf` counts distinct rows.
+
+    Args:
+        model: The base learner.
+        n_models: M, the number of copies.
+        random_state: The seed of the samples, or None for new ones each time.
+
+    Attributes:
+        times_drawn_: (M, n): how often each row is in each sample.
+        oob_error_: The out-of-bag error. It leaves out rows that were in every sample, and is NaN
+            if all were.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> round(ll.Bagging(ll.DecisionTree(), n_models=20).fit(X, y).oob_error_, 2)
+        0.05
     """
 
     model: Any
@@ -41,9 +56,10 @@ class Bagging(Ensemble):
 
     def fit(self, X: Table, y: Column) -> Self:
         check_number("n_models", self.n_models, 1, whole=True)
-        trainer = self._trainer(self.model, X, y, self.random_state)
-        self.times_drawn_ = bootstrap(len(trainer.y), self.n_models, trainer.rng)
-        self.members_, unseen_votes = trainer.bag(self.times_drawn_)
-        self.says_ = np.ones(self.n_models)
-        self.oob_error_ = out_of_bag_error(unseen_votes, trainer.y)
+        rng = seeded(self.random_state)
+        trainer = self._trainer(self.model, X, y, rng)
+        self.times_drawn_ = bootstrap(len(trainer.y), self.n_models, rng)
+        self.members_ = trainer.fit_samples(self.times_drawn_)
+        self.oob_error_ = out_of_bag_error(trainer, self.members_, self.times_drawn_)
+        self.says_ = np.ones(self.n_models)  # every vote counts the same
         return self

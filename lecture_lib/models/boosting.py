@@ -7,10 +7,19 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from lecture_lib.inputs import Bools, Column, Floats, Ints, Table, check_choice, check_number
+from lecture_lib.inputs import (
+    Bools,
+    Column,
+    Floats,
+    Ints,
+    Table,
+    check_choice,
+    check_number,
+    seeded,
+)
+from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.ensemble import Ensemble
-from lecture_lib.models.members import Constant, Trainer
-from lecture_lib.models.trees.decision_tree import DecisionTree
+from lecture_lib.models.members import Constant, Poll, Trainer
 
 LIGHTEST = 1e-100  # a weight that sank to 0 could never rise again
 
@@ -29,10 +38,29 @@ class Round(NamedTuple):
 
 @dataclass(eq=False)
 class AdaBoost(Ensemble):
-    """A weighted vote of up to `n_models` members, stumps by default, for K classes (SAMME).
+    """A weighted vote of weak learners, each fitted to the mistakes of those before it (SAMME).
 
-    With `resample`, or if the model's `fit` has no `sample_weight`, each member is fitted to a
-    sample drawn by weight. `says_` holds each member's α, and `errors_` its ε.
+    A member with weighted error ε gets the vote weight α = ln((1 − ε)/ε) + ln(K − 1). A perfect
+    one gets 1 more than all the earlier ones together, so it decides alone, and boosting stops.
+    One with ε ≥ 1 − 1/K is dropped: reweighting then stops, and resampling draws again. With no
+    useful member, `fit` warns, and the model predicts the commonest class.
+
+    Args:
+        model: The base learner; None is a stump. Any model but a `DecisionTree` gets weights of
+            mean 1.
+        n_models: The most rounds.
+        resample: Whether to fit each member to a sample drawn by weight. A model whose `fit` has
+            no `sample_weight` always gets one.
+        random_state: The seed of the samples, or None for new ones each time.
+
+    Attributes:
+        errors_: Each member's ε. Its α is in `says_`.
+
+    Example:
+        >>> X, y = [[x] for x in range(10)], list("AAABBBBAAB")
+        >>> model = ll.AdaBoost(n_models=3).fit(X, y)
+        >>> model.says_.round(2).tolist(), model.score(X, y)
+        ([1.39, 1.1, 1.61], 1.0)
     """
 
     model: Any = None
@@ -46,45 +74,50 @@ class AdaBoost(Ensemble):
         return self
 
     def steps(self, X: Table, y: Column) -> Iterator[Round]:
-        """Fit, a round at a time. After each, the model predicts with its members so far."""
-        trainer = self._start(X, y)
+        """Fit, yielding a `Round(weights, times_drawn, member, predicted, wrong, error, say)`.
+
+        Dropped rounds come too, with a `say` of 0. Once it has a member, the model can predict.
+        """
+        trainer, rng = self._prepare(X, y)
         n, resample = len(trainer.y), self.resample or not trainer.takes_weights
-        weights = np.full(n, 1 / n)
+        w = np.full(n, 1 / n)
         for _ in range(self.n_models):
-            drawn = trainer.rng.multinomial(n, weights) if resample else None
-            member = trainer.fit_weighted(weights) if drawn is None else trainer.fit_sample(drawn)
+            drawn = rng.multinomial(n, w) if resample else None
+            member = trainer.fit_weighted(w) if drawn is None else trainer.fit_sample(drawn)
             predicted = trainer.predict(member)
             wrong = predicted != trainer.y
-            error = float(weights[wrong].sum())
-            say = self._admit(member, error)
-            yield Round(weights, drawn, member, predicted, wrong, error, say)
-            if error == 0 or (say == 0 and not resample):
+            epsilon = float(w[wrong].sum())
+            alpha = self._vote_weight(epsilon)
+            if alpha > 0:
+                self._admit(member, alpha, epsilon)
+            yield Round(w, drawn, member, predicted, wrong, epsilon, alpha)
+            if epsilon == 0 or (alpha == 0 and not resample):
                 break  # the weights would stay as they are, and give the same member again
-            weights = weights * np.exp(say * wrong)
-            weights = np.maximum(weights / weights.sum(), LIGHTEST)
+            w = w * np.exp(alpha * wrong)
+            w = np.maximum(w / w.sum(), LIGHTEST)
         if not self.members_:
             self._give_up(trainer.y)
 
-    def _admit(self, member: Any, error: float) -> float:
-        """Give a member its say, α = ln((1 − ε)/ε) + ln(K − 1), and its place in the vote."""
+    def _vote_weight(self, epsilon: float) -> float:
+        """α = ln((1 − ε)/ε) + ln(K − 1)."""
         K = len(self.classes_)
-        if error == 0:  # α is infinite; outvoting all the others comes to the same
-            say = self.says_.sum() + 1
-        elif error >= 1 - 1 / K - 1e-12:  # no better than a guess
+        if epsilon == 0:  # α is infinite; outvoting all the others comes to the same
+            return float(self.says_.sum() + 1)
+        if epsilon >= 1 - 1 / K - 1e-12:  # no better than a guess
             return 0.0
-        else:
-            say = np.log((1 - error) / error) + np.log(K - 1)
-        self.members_.append(member)
-        self.says_ = np.append(self.says_, say)
-        self.errors_: Floats = np.append(self.errors_, error)
-        return float(say)
+        return float(np.log((1 - epsilon) / epsilon) + np.log(K - 1))
 
-    def _start(self, X: Table, y: Column) -> Trainer:
+    def _admit(self, member: Any, alpha: float, epsilon: float) -> None:
+        self.members_.append(member)
+        self.says_ = np.append(self.says_, alpha)
+        self.errors_: Floats = np.append(self.errors_, epsilon)
+
+    def _prepare(self, X: Table, y: Column) -> tuple[Trainer, np.random.Generator]:
         check_number("n_models", self.n_models, 1, whole=True)
         check_choice("resample", self.resample, [False, True])
         model = DecisionTree(max_depth=1) if self.model is None else self.model
-        self.errors_ = np.empty(0)
-        return self._trainer(model, X, y, self.random_state)
+        self.errors_, rng = np.empty(0), seeded(self.random_state)
+        return self._trainer(model, X, y, rng), rng
 
     def _give_up(self, y: Ints) -> None:
         warnings.warn(
@@ -93,5 +126,5 @@ class AdaBoost(Ensemble):
             stacklevel=4,
         )
         commonest = np.bincount(y).argmax()
-        self.members_ = [Constant(self.classes_[commonest])]
-        self.says_, self.errors_ = np.ones(1), np.array([np.mean(y != commonest)])
+        self._admit(Constant(self.classes_[commonest]), 1, np.mean(y != commonest))
+        self.poll_ = Poll(self.columns_, self.classes_, self.poll_.user)  # it can ask any member

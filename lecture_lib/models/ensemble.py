@@ -4,71 +4,68 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from lecture_lib.inputs import Column, Floats, Labels, Table, seeded
-from lecture_lib.models.base import Classifier, NotFittedError
-from lecture_lib.models.members import Trainer, TreeTrainer, ask
-from lecture_lib.models.trees.counting import Ranked
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.nodes import likeliest
+from lecture_lib.inputs import Column, Floats, Ints, Labels, Table
+from lecture_lib.models.base import Classifier, NotFittedError, likeliest
+from lecture_lib.models.members import Poll, Trainer
 
 
 class Ensemble(Classifier):
-    """Fitted `members_`, each with a say in the vote. A member needs only `fit` and `predict`."""
+    """A weighted vote of fitted members, or base learners, which need only `fit` and `predict`.
+
+    Members are copies of the models given. They get copies of the table as it came, with its text
+    and missing values, and the real labels. Rows of one class give a member that always says it.
+
+    Attributes:
+        members_: The fitted members.
+        says_: Each member's vote weight, α.
+    """
 
     needs_numbers = False  # that is for the members to say: they get the table as it came
     members_: list[Any]
     says_: Floats
 
     def predict_proba(self, X: Table) -> Floats:
-        """(n, K): each class's share of the vote."""
-        self._require_fit()
-        tally = sum(say * ballot for say, ballot in zip(self.says_, self._ballots(X)))
+        """(n, K): each class's proportion of the vote, which is not a calibrated probability."""
+        tally = sum(alpha * ballot for ballot, alpha in zip(self._ballots(X), self.says_))
         return tally / self.says_.sum()
 
     def predict(self, X: Table) -> Labels:
-        """The class with the largest share of the vote; of equals, the first in `classes_`."""
+        """The class with the most votes; of equals, the first in `classes_`."""
         best = likeliest(self.predict_proba(X))
         return self.classes_[best]
 
     def staged_predict(self, X: Table) -> Iterator[Labels]:
         """What the first member predicts, then the first two together, and so on."""
-        self._require_fit()
         tally: Any = 0
-        for say, ballot in zip(self.says_, self._ballots(X)):
-            tally = tally + say * ballot
+        for ballot, alpha in zip(self._ballots(X), self.says_):
+            tally = tally + alpha * ballot
             yield self.classes_[likeliest(tally)]
 
-    def _ballots(self, X: Table) -> Iterator[Any]:
-        """Each member's (n, K) votes: in each row, 1 for the class that it predicts."""
-        if all(getattr(member, "columns_", None) is self.columns_ for member in self.members_):
-            values = self._read(X)  # trees from a TreeTrainer: one reading serves them all
-            votes = (likeliest(tree.nodes_.proba(values)) for tree in self.members_)
-        else:
-            table = self._as_fitted(X)
-            votes = (ask(member, table, self.classes_) for member in self.members_)
-        ballots = np.eye(len(self.classes_))
-        return (ballots.take(vote, axis=0) for vote in votes)
+    def _ballots(self, X: Table) -> Iterator[Floats]:
+        """Each member's (n, K) votes."""
+        self._require_fit()
+        return self.poll_.ballots(self.members_, self.poll_.read(X))
 
-    def _trainer(self, model: Any, X: Table, y: Column, random_state: int | None) -> Trainer:
-        """Read the training rows, and get ready to fit many copies of `model` to them."""
+    def _start(self, X: Table, y: Column) -> tuple[Floats, Ints]:
+        """Read the training set, and begin with no members."""
         self.members_, self.says_ = [], np.empty(0)
         values, codes = self._read_training(X, y)
-        rng = seeded(random_state)
-        if type(model) is DecisionTree:
-            return TreeTrainer(model, Ranked(values, codes, self.columns_, self.classes_), rng)
-        return Trainer(model, self._as_fitted(X), codes, self.classes_, rng)
+        self.poll_ = Poll(self.columns_, self.classes_, type(self).__name__)
+        return values, codes
+
+    def _trainer(self, model: Any, X: Table, y: Column, rng: np.random.Generator) -> Any:
+        """Start, and get ready to fit many copies of `model`: a `Trainer`.
+
+        A model may offer a quicker one. A subclass does not inherit it, as it may fit otherwise.
+        """
+        values, codes = self._start(X, y)
+        if "_quick_trainer" not in vars(type(model)):
+            return Trainer(model, X, codes, self.poll_, rng)
+        trainer = model._quick_trainer(values, codes, self.poll_)
+        self.poll_ = trainer.poll
+        return trainer
 
     def _require_fit(self) -> None:
         if not len(getattr(self, "says_", [])):  # a fit that a member broke off leaves none
             raise NotFittedError(f"{type(self).__name__} is not fitted yet. Call fit first.")
-
-    def _as_fitted(self, X: Table) -> Table:
-        """X in the form that the members were fitted on: a DataFrame, or an array."""
-        table = self.columns_.select(X, type(self).__name__)
-        if not self.columns_.named:
-            return np.asarray(table)
-        if isinstance(table, np.ndarray):
-            return pd.DataFrame(table, columns=self.columns_.names).infer_objects()
-        return table.reset_index(drop=True)

@@ -1,37 +1,43 @@
 """A random forest: bagged trees, made to differ more by letting each see only some features."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from math import isqrt
 from typing import Self
 
 import numpy as np
 
-from lecture_lib.inputs import (
-    Bools,
-    Column,
-    Floats,
-    Ints,
-    Table,
-    check_choice,
-    check_number,
-    seeded,
-)
+from lecture_lib.inputs import Column, Ints, Table, check_choice, check_number, seeded
 from lecture_lib.models.bagging import bootstrap, out_of_bag_error
+from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.ensemble import Ensemble
+from lecture_lib.models.fast.ensembles import voting_boxes
+from lecture_lib.models.fast.grower import FeatureDraw
 from lecture_lib.models.trees.boxes import Boxes
-from lecture_lib.models.trees.counting import Ranked
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.grove import Grove, SomeFeatures
 
 
 @dataclass(eq=False)
 class RandomForest(Ensemble):
-    """A majority vote of trees, each grown on its own bootstrap sample.
+    """A majority vote of trees, each grown on its own bootstrap sample and on random features.
 
-    `max_features` ("sqrt", a number, or None for all) are drawn afresh for each "split", or
-    once for each "tree". `times_drawn_` (M, n) holds the samples, and `oob_error_` the
-    out-of-bag error.
+    With features drawn per split, a node that none of its features can split tries the next few.
+
+    Args:
+        n_models: M, the number of trees.
+        max_features: How many of the d features compete: `"sqrt"` for √d rounded down, a number,
+            or None for all.
+        features_per: Whether they are drawn afresh for each `"split"`, or once for each `"tree"`.
+        criterion, max_depth, min_samples_leaf: Those of each `DecisionTree`. A sample is given
+            as weights, so `min_samples_leaf` counts distinct rows.
+        random_state: The seed of the samples and the features, or None for new ones each time.
+
+    Attributes:
+        times_drawn_: (M, n): how often each row is in each sample.
+        oob_error_: The out-of-bag error, as in `Bagging`.
+
+    Example:
+        >>> forest = ll.RandomForest(n_models=30).fit(*ll.datasets.load("wine"))
+        >>> len(forest.members_), round(forest.oob_error_, 2)
+        (30, 0.03)
     """
 
     n_models: int = 100
@@ -44,48 +50,36 @@ class RandomForest(Ensemble):
 
     def fit(self, X: Table, y: Column) -> Self:
         check_number("n_models", self.n_models, 1, whole=True)
-        check_choice("features_per", self.features_per, ["split", "tree"])
-        data = Ranked.read(X, y)
-        n, d = data.values.shape
-        m, rng = self._n_features(d), seeded(self.random_state)
-        times_drawn = bootstrap(n, self.n_models, rng)
-
-        def shuffled(tree: Ints) -> Ints:
-            """(d, nodes): the features in a new random order for each node."""
-            return rng.random((len(tree), d)).argsort(axis=1).T
-
-        if self.features_per == "split":
-            search = SomeFeatures(shuffled, m)
-        else:
-            own = shuffled(np.arange(self.n_models))[:m]
-            search = SomeFeatures(lambda tree: own[:, tree], m)
-        model = DecisionTree(self.criterion, self.max_depth, self.min_samples_leaf)
-        self.grove_ = Grove(model, data, times_drawn, search)
-        self.times_drawn_, self.says_ = times_drawn, np.ones(self.n_models)
-        self.oob_error_ = out_of_bag_error(self.grove_.tally(data.values, times_drawn == 0), data.y)
-        self.classes_ = data.classes
-        self._remember(data.columns)
+        rng = seeded(self.random_state)
+        tree = DecisionTree(self.criterion, self.max_depth, self.min_samples_leaf)
+        trainer = self._trainer(tree, X, y, rng)
+        self.times_drawn_ = bootstrap(len(trainer.y), self.n_models, rng)
+        self.members_ = trainer.fit_samples(self.times_drawn_, self._feature_draw(rng))
+        self.oob_error_ = out_of_bag_error(trainer, self.members_, self.times_drawn_)
+        self.says_ = np.ones(self.n_models)  # every vote counts the same
         return self
 
-    @property
-    def members_(self) -> list[DecisionTree]:  # type: ignore[override]
-        self._require_fit()
-        return self.grove_.members
-
-    def predict_proba(self, X: Table) -> Floats:
-        """(n, K): each class's share of the trees' votes."""
-        values = self._read(X)
-        return self.grove_.tally(values) / len(self.says_)
-
     def leaf_boxes(self) -> Boxes:
+        """The leaves of every tree as boxes, for painting. Every split must be on a number."""
         self._require_fit()
-        return self.grove_.leaf_boxes()
+        return voting_boxes(self.members_)
 
-    def _ballots(self, X: Table) -> Iterator[Bools]:
-        classes = np.arange(len(self.classes_))
-        return (votes[:, None] == classes for votes in self.grove_.votes(self._read(X)))
+    def _feature_draw(self, rng: np.random.Generator) -> FeatureDraw:
+        """Shuffle the d features, for each split or for each tree. The first m compete."""
+        check_choice("features_per", self.features_per, ["split", "tree"])
+        d = self.n_features_in_
+        m = self._n_competing(d)
 
-    def _n_features(self, d: int) -> int:
+        def shuffled(how_many: int) -> Ints:
+            return rng.random((how_many, d)).argsort(axis=1).T  # an order in each column
+
+        # The grower asks for many nodes at once, by giving the number of each node's tree.
+        if self.features_per == "split":
+            return FeatureDraw(lambda trees: shuffled(len(trees)), m)
+        own = shuffled(self.n_models)[:m]
+        return FeatureDraw(lambda trees: own[:, trees], m)
+
+    def _n_competing(self, d: int) -> int:
         if self.max_features is None:
             return d
         if isinstance(self.max_features, str):

@@ -1,20 +1,17 @@
-"""Fit and question an ensemble's members, be they ours, scikit-learn's or a student's."""
+"""Fit and question an ensemble's members (its base learners), of whatever kind."""
 
-import copy
 import inspect
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.random import Generator
 
-from lecture_lib.inputs import Floats, InputError, Ints, Labels, Table, take_rows
+from lecture_lib.inputs import Bools, Columns, Floats, InputError, Ints, Labels, Table, take_rows
 from lecture_lib.models.base import fresh_copy
-from lecture_lib.models.trees.counting import Ranked
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.grove import Grove
-from lecture_lib.models.trees.nodes import likeliest
+
+NO_VOTE = -1  # in place of a class index, on a row that a member was not asked about
 
 
 @dataclass
@@ -54,58 +51,66 @@ def ask(member: Any, X: Table, classes: Labels) -> Ints:
     return np.arange(len(classes)) @ matches
 
 
-class Trainer:
-    """Fits copies of one model to samples, or weightings, of the same training rows."""
+@dataclass
+class Poll:
+    """Asks an ensemble's members for their votes."""
 
-    def __init__(self, model: Any, X: Table, y: Ints, classes: Labels, rng: Generator) -> None:
-        self.model, self.X, self.y, self.classes, self.rng = fresh_copy(model), X, y, classes, rng
+    columns: Columns
+    classes: Labels
+    user: str  # the ensemble's name, for messages
+
+    def read(self, X: Table) -> Table:
+        """X in the form that the members were fitted on: a DataFrame, or an array."""
+        table = self.columns.select(X, self.user)
+        if not self.columns.named:
+            return np.asarray(table)
+        if isinstance(table, np.ndarray):
+            return pd.DataFrame(table, columns=self.columns.names).infer_objects()
+        return table.reset_index(drop=True)
+
+    def votes(self, members: list[Any], X: Table, asked: Bools | None = None) -> Iterator[Ints]:
+        """Each member's class index for each row of a read X. `asked`, (M, n), leaves some out."""
+        for m, member in enumerate(members):
+            votes = np.full(len(X), NO_VOTE)
+            if asked is None:
+                votes = ask(member, X, self.classes)
+            elif len(rows := np.flatnonzero(asked[m])):
+                votes[rows] = ask(member, take_rows(X, rows), self.classes)
+            yield votes
+
+    def ballots(self, members: list[Any], X: Table, asked: Bools | None = None) -> Iterator[Floats]:
+        """The same votes one-hot, (n, K): in each row, 1 for the class that is voted for."""
+        K = len(self.classes)
+        one_hot = np.eye(K + 1, K)  # its last line, all 0, is that of NO_VOTE
+        return (one_hot.take(votes, axis=0) for votes in self.votes(members, X, asked))
+
+
+class Trainer:
+    """Fits copies of one model to samples, or weightings, of the same training set."""
+
+    def __init__(self, model: Any, X: Table, y: Ints, poll: Poll, rng: np.random.Generator) -> None:
+        self.model, self.X, self.y, self.poll = fresh_copy(model), poll.read(X), y, poll
         self.takes_weights = "sample_weight" in inspect.signature(model.fit).parameters
         settings = model.get_params() if hasattr(model, "get_params") else {}
-        self.seeds = [name for name in settings if name.endswith("random_state")]
+        self.seeds, self.rng = [name for name in settings if name.endswith("random_state")], rng
 
     def fit_sample(self, times_drawn: Ints) -> Any:
+        """A member, fitted to a sample that has each row so many times."""
         rows = np.repeat(np.arange(len(self.y)), times_drawn)
         return self._fit(take_rows(self.X, rows), self.y[rows])
 
+    def fit_samples(self, times_drawn: np.ndarray) -> list[Any]:
+        return [self.fit_sample(sample) for sample in times_drawn]
+
     def fit_weighted(self, weights: Floats) -> Any:
-        # With a mean weight of 1, a model's penalty is as strong as it is without weights.
+        # With a mean weight of 1, a model's regularisation is as strong as it is without weights.
         return self._fit(self.X, self.y, sample_weight=weights / weights.mean())
 
     def predict(self, member: Any) -> Ints:
         """A member's class index for every training row."""
-        return ask(member, self.X, self.classes)
-
-    def bag(self, samples: Any) -> tuple[list[Any], Floats]:
-        """A member for each sample, and the (n, K) votes that they give to rows they never saw."""
-        members = [self.fit_sample(times_drawn) for times_drawn in samples]
-        tally = np.zeros((len(self.y), len(self.classes)))
-        for member, times_drawn in zip(members, samples):
-            if len(out := np.flatnonzero(times_drawn == 0)):
-                tally[out, ask(member, take_rows(self.X, out), self.classes)] += 1
-        return members, tally
+        return next(self.poll.votes([member], self.X))
 
     def _fit(self, X: Table, y: Ints, **fit_options: Any) -> Any:
         for name in self.seeds:  # or members that make random choices would all make the same
             self.model.set_params(**{name: int(self.rng.integers(2**31))})
-        return fit_member(self.model, X, self.classes[y], **fit_options)
-
-
-class TreeTrainer(Trainer):
-    """The same for our own trees, much sooner: the rows are read and sorted only once."""
-
-    def __init__(self, model: DecisionTree, data: Ranked, rng: Generator) -> None:
-        super().__init__(model, data.values, data.y, data.classes, rng)
-        self.data = data
-
-    def fit_sample(self, times_drawn: Ints) -> DecisionTree:
-        return self.fit_weighted(times_drawn.astype(float))
-
-    def fit_weighted(self, weights: Floats) -> DecisionTree:
-        return copy.copy(self.model).fit_ranked(self.data, weights)
-
-    def predict(self, member: DecisionTree) -> Ints:
-        return likeliest(member.nodes_.proba(self.data.values))
-
-    def bag(self, samples: Any) -> tuple[list[Any], Floats]:
-        grove = Grove(self.model, self.data, samples)
-        return grove.members, grove.tally(self.data.values, samples == 0)
+        return fit_member(self.model, X, self.poll.classes[y], **fit_options)

@@ -13,10 +13,20 @@ from lecture_lib.models.members import Constant, fit_member
 
 @dataclass(eq=False)
 class Voting(Ensemble):
-    """Each model's say is its weight; without `weights` the vote is a simple majority.
+    """A majority or weighted vote of a list of models, each fitted to the whole training set.
 
-    By "label", a model gives all its say to the class that it predicts.
-    By "probability", it shares its say among the classes as its `predict_proba` does.
+    Args:
+        models: A list of classifiers.
+        weights: A vote weight for each model: at least 0, and not all 0. None makes them equal.
+        by: With `"label"` (hard voting), a model gives all its weight to the class that it
+            predicts. `"probability"` (soft voting) takes the weighted mean of the models'
+            `predict_proba`, matched by their `classes_`.
+
+    Example:
+        >>> X, y = ll.datasets.load("iris")
+        >>> models = [ll.NaiveBayes(), ll.DecisionTree(max_depth=1), ll.KNearestNeighbors()]
+        >>> ll.Voting(models, weights=[2, 1, 1]).fit(X, y).predict_proba(X[-1:]).tolist()
+        [[0.0, 0.25, 0.75]]
     """
 
     models: Sequence[Any]
@@ -25,19 +35,19 @@ class Voting(Ensemble):
 
     def fit(self, X: Table, y: Column) -> Self:
         self._check_settings()
-        self.says_ = np.empty(0)
-        _, y = self._read_training(X, y)
-        X, labels = self._as_fitted(X), self.classes_[y]
+        _, y = self._start(X, y)
+        X, labels = self.poll_.read(X), self.classes_[y]
         self.members_ = [fit_member(model, X, labels) for model in self.models]
         self.says_ = np.ones(len(self.models))
         if self.weights is not None:
             self.says_ = np.array(self.weights, float)
         return self
 
-    def _ballots(self, X: Table) -> Iterator[Any]:
+    def _ballots(self, X: Table) -> Iterator[Floats]:
         if self.by == "label":
             return super()._ballots(X)
-        table = self._as_fitted(X)
+        self._require_fit()
+        table = self.poll_.read(X)
         return (shared_ballot(member, table, self.classes_) for member in self.members_)
 
     def _check_settings(self) -> None:

@@ -8,7 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecture_lib.inputs import Floats, InputError, check_number
-from lecture_lib.models.trees.decision_tree import DecisionTree
+from lecture_lib.models.base import likeliest
+from lecture_lib.models.decision_tree import DecisionTree
+from lecture_lib.models.trees.criteria import proportions
+from lecture_lib.models.trees.grower import Node
 from lecture_lib.models.trees.wording import Wording, amount
 from lecture_lib.plots.style import GREY, INK, axes, colour, plain, tint
 
@@ -55,12 +58,11 @@ def tree(
         >>> ax = ll.plots.tree(ll.DecisionTree("gain").fit(X, y))
     """
     require_tree(model, "plots.tree")
-    words = model.wording()
-    check_number("start", start, 0, len(words.nodes) - 1, whole=True)
+    check_number("start", start, 0, len(model.nodes_) - 1, whole=True)
     if max_leaves is None:
         max_leaves = max(int((10.5 if ax is None else _inches(ax)) / SLOT), 2)
     check_number("max_leaves", max_leaves, 2, 200, whole=True)
-    boxes = _boxes(words, start, max_leaves)
+    boxes = _boxes(model.wording(), model.nodes_[start], max_leaves)
     x, depth = layout([box.parent for box in boxes]), np.array([box.depth for box in boxes])
     slots = x.max() + 0.5
     width = max(SLOT * slots, min(2 * slots, 10.5))
@@ -78,7 +80,10 @@ def tree(
             steps = [above, above, across, across], np.add(box.depth, [-1, -0.62, -0.62, 0])
             ax.plot(*steps, color=GREY, lw=1.3, zorder=1)
             look = {"boxstyle": "square,pad=0.05", "fc": "white", "lw": 0}
-            _write(ax, across, box.depth - 0.46, _fit(box.answer, letters + 1), look)
+            answer, size = _fit(box.answer, letters + 1), float(POINTS)
+            if answer != box.answer and box.answer[0] in "≤>":  # a threshold needs all its digits
+                answer, size = box.answer, POINTS * (letters + 1) / len(box.answer)
+            _write(ax, across, box.depth - 0.46, answer, look, size)
     return ax
 
 
@@ -102,42 +107,47 @@ def layout(parent: Sequence[int]) -> Floats:
     return np.array(x)
 
 
-def _unfold(words: Wording, start: int, max_leaves: int) -> set[int]:
-    """The branch nodes to show with their children: the heaviest first, while there is room."""
-    nodes, unfolded, n_leaves, waiting = words.nodes, set(), 1, [(0.0, start)]
+def _unfold(top: Node, max_leaves: int) -> set[Node]:
+    """The internal nodes to show with their children: the heaviest first, while there is room."""
+    unfolded, n_leaves, waiting = set(), 1, [(0.0, top.number, top)]
     while waiting:
-        _, node = heapq.heappop(waiting)
-        more = nodes.n_branches[node] - 1
-        fits = n_leaves + more <= max_leaves and nodes.depth[node] - nodes.depth[start] < MAX_DEPTH
-        if not nodes.is_leaf[node] and (fits or node == start):
+        *_, node = heapq.heappop(waiting)
+        more = len(node.children) - 1
+        fits = n_leaves + more <= max_leaves and node.depth - top.depth < MAX_DEPTH
+        if node.children and (fits or node is top):
             unfolded.add(node)
             n_leaves += more
-            for child in nodes.children(node):
-                heapq.heappush(waiting, (-nodes.counts[child].sum(), child))
+            for child in node.children:
+                heapq.heappush(waiting, (-child.counts.sum().round(9), child.number, child))
     return unfolded
 
 
-def _boxes(words: Wording, start: int, max_leaves: int) -> list[Box]:
-    nodes, boxes = words.nodes, list[Box]()
-    unfolded, leaves = _unfold(words, start, max_leaves), nodes.totals(nodes.is_leaf * 1)
-    max_branches = max_leaves - (nodes.n_branches[start] > max_leaves)  # a slot for "n more"
-    waiting = [(start, 0, 0)]
-    for place, (node, parent, depth) in enumerate(waiting):
-        counts, k = nodes.counts[node], nodes.majority[node]
+def _count_leaves(top: Node) -> int:
+    nodes = [top]
+    for node in nodes:
+        nodes += node.children
+    return sum(not node.children for node in nodes)
+
+
+def _boxes(words: Wording, top: Node, max_leaves: int) -> list[Box]:
+    boxes, unfolded = list[Box](), _unfold(top, max_leaves)
+    max_branches = max_leaves - (len(top.children) > max_leaves)  # a slot for "n more"
+    waiting = [(top, 0, "")]
+    for place, (node, parent, answer) in enumerate(waiting):
+        counts, k = node.counts, int(likeliest(proportions(node.counts)))
         look: dict[str, Any] = {"fc": tint(k, 0.25), "ec": colour(k)}
-        if node in unfolded:
-            title, detail = words.name(node), f"{amount(counts.sum())} rows"
-            look = {"fc": "white", "ec": INK}
-            waiting += [(child, place, depth + 1) for child in nodes.children(node)[:max_branches]]
-        elif nodes.is_leaf[node]:
+        if node.split is None:
             title, detail = words.label(node), f"{amount(counts[k])} of {amount(counts.sum())}"
+        elif node in unfolded:
+            title, detail = words.feature(node.split), f"{amount(counts.sum())} rows"
+            look = {"fc": "white", "ec": INK}
+            for v, child in enumerate(node.children[:max_branches]):
+                waiting.append((child, place, words.answer(node.split, v)))
         else:
-            title, detail = f"#{node} {words.label(node)}", f"{leaves[node]} leaves"
+            title, detail = f"#{node.number} {words.label(node)}", f"{_count_leaves(node)} leaves"
             look |= {"fc": tint(k, 0.1), "ls": "--"}
-        boxes.append(
-            Box(parent, depth, words.answer(node) if depth else "", str(title), detail, look)
-        )
-    if left_out := len(nodes.children(start)[max_branches:]):
+        boxes.append(Box(parent, node.depth - top.depth, answer, str(title), detail, look))
+    if left_out := len(top.children[max_branches:]):
         boxes.append(
             Box(0, 1, "…", f"{left_out} more", "branches", {"fc": "white", "ec": GREY, "ls": "--"})
         )
@@ -153,5 +163,7 @@ def _fit(text: str, letters: int) -> str:
     return text if len(text) <= letters else text[: letters - 1] + "…"
 
 
-def _write(ax: Axes, x: float, y: float, text: str, frame: dict[str, Any]) -> None:
-    ax.text(x, y, plain(text), ha="center", va="center", size=POINTS, color=INK, bbox=frame)
+def _write(
+    ax: Axes, x: float, y: float, text: str, frame: dict[str, Any], size: float = POINTS
+) -> None:
+    ax.text(x, y, plain(text), ha="center", va="center", size=size, color=INK, bbox=frame)

@@ -1,7 +1,6 @@
 """Figures of trees: their leaves as boxes on a plane, and a sketch of their shape."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from lecture_lib.inputs import Bools, Column, Floats, Table
-from lecture_lib.models.trees.boxes import Boxes
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.nodes import Nodes, likeliest
+from lecture_lib.inputs import Bools, Column, Ints, Table
+from lecture_lib.models.base import likeliest
+from lecture_lib.models.decision_tree import DecisionTree
+from lecture_lib.models.trees.boxes import Boxes, node_boxes
 from lecture_lib.plots.plane import Plane, draw_points, read_plane
 from lecture_lib.plots.style import GREY, INK, axes, panels, plain, tint
 from lecture_lib.plots.tree_diagram import layout, require_tree, tree
@@ -41,21 +40,31 @@ def sketch_axes(ax: Axes) -> None:
     ax.set_axis_off()
 
 
-def sketch_places(nodes: Nodes) -> Floats:
-    """(nodes, 2): where each node goes in `sketch_axes`."""
-    x = layout(nodes.parent.tolist())
-    return np.column_stack([x / (x.max() + 0.5), nodes.depth / max(nodes.depth[-1], 3)])
+class Sketch:
+    """A tree that was fitted to a plane's class indices, as arrays with an entry for each node."""
 
+    def __init__(self, model: DecisionTree, plane: Plane) -> None:
+        nodes: list[Any] = model.nodes_
+        self.nodes = nodes
+        self.boxes = with_every_class(node_boxes(nodes, 2), model.classes_, plane)
+        self.counts = np.zeros((len(nodes), len(plane.classes)))
+        self.counts[:, model.classes_] = [node.counts for node in nodes]
+        self.majority = likeliest(self.boxes.proba)
+        self.is_leaf = np.array([node.split is None for node in nodes])
+        self.parent = np.array([0, *(node.number for node in nodes for _ in node.children)])
+        x, depth = layout(self.parent.tolist()), np.array([node.depth for node in nodes])
+        self.places = np.column_stack([x / (x.max() + 0.5), depth / max(depth[-1], 3)])
 
-def draw_sketch(ax: Axes, nodes: Nodes, places: Floats, shown: Bools, ends: Bools) -> None:
-    """The shape of the shown part of a tree, with a class's marker on each of its ends."""
-    child, parent = places[shown], places[nodes.parent[shown]]
-    x, y = np.stack([parent, child, child * np.nan], axis=1).reshape(-1, 2).T
-    ax.add_artist(Line2D(x, y, color=GREY, lw=1.6, zorder=1))
-    small = 1 if len(nodes) < 70 else 0.6
-    x, y = places[shown & ~ends].T
-    ax.add_artist(Line2D(x, y, ls="", marker="o", ms=7 * small, color=INK, zorder=2))
-    draw_points(ax, places[ends], nodes.majority[ends], ms=12 * small, clip_on=False)
+    def draw(self, ax: Axes, shown: Bools, ends: Bools) -> None:
+        """The shape of the shown part, in `sketch_axes`, with a class's marker on each end."""
+        places = self.places
+        child, parent = places[shown], places[self.parent[shown]]
+        x, y = np.stack([parent, child, child * np.nan], axis=1).reshape(-1, 2).T
+        ax.add_artist(Line2D(x, y, color=GREY, lw=1.6, zorder=1))
+        small = 1 if len(places) < 70 else 0.6
+        x, y = places[shown & ~ends].T
+        ax.add_artist(Line2D(x, y, ls="", marker="o", ms=7 * small, color=INK, zorder=2))
+        draw_points(ax, places[ends], self.majority[ends], ms=12 * small, clip_on=False)
 
 
 def tree_and_regions(model: DecisionTree, X: Table, y: Column, ax: Any = None) -> Any:
@@ -128,8 +137,6 @@ def trees_side_by_side(
     return ax
 
 
-def with_every_class(model: DecisionTree, plane: Plane) -> Nodes:
-    """The nodes of a tree fitted on class indices, with a count even for a class that it lacks."""
-    counts = np.zeros((len(model.nodes_), len(plane.classes)))
-    counts[:, model.classes_] = model.nodes_.counts
-    return replace(model.nodes_, counts=counts)
+def with_every_class(boxes: Boxes, present: Ints, plane: Plane) -> Boxes:
+    """The boxes of a model that saw only the `present` class indices, with 0 for the others."""
+    return boxes._replace(proba=boxes.proba @ np.eye(len(plane.classes))[present])

@@ -8,7 +8,7 @@ import numpy as np
 
 from lecture_lib import datasets
 from lecture_lib.inputs import Floats, Ints
-from lecture_lib.models.trees.decision_tree import DecisionTree
+from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.practice.exercise import Choice, Code, Experiment, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from lecture_lib import datasets
 from lecture_lib.models.bagging import Bagging
+from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.neighbors import KNearestNeighbors
-from lecture_lib.models.trees.decision_tree import DecisionTree
 from lecture_lib.practice.exercise import Choice, Code, Experiment, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
 

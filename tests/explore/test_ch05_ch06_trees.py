@@ -9,8 +9,8 @@ from sklearn.tree import DecisionTreeClassifier
 from lecture_lib import datasets, explore
 from lecture_lib.explore.ch06_pruning import LIMITS
 from lecture_lib.inputs import InputError
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.worked import split_table
+from lecture_lib.models.decision_tree import DecisionTree
+from lecture_lib.models.split_tables import split_table
 from lecture_lib.plots.style import tint
 
 
@@ -77,9 +77,11 @@ def test_the_growing_tree_follows_its_points(criterion):
         assert (full.classes_[painted_in(explorer, step, places)] == so_far.predict(places)).all()
         assert f"right on {so_far.score(X, y) * 40:.0f} of 40" in explorer.frame(step).caption
     for node in scene.order:
-        inside = ((scene.boxes.low[node] < X) & (scene.boxes.high[node] >= X)).all(axis=1)
+        inside = ((scene.tree.boxes.low[node] < X) & (scene.tree.boxes.high[node] >= X)).all(axis=1)
         expected = split_table(X[inside], y[inside])[criterion.replace("gini", "gini_gain")]
-        np.testing.assert_allclose(scene.candidates(node)[1], expected, atol=1e-9)
+        np.testing.assert_allclose(
+            [scene.score(c) for c in scene.candidates(node)], expected, atol=1e-9
+        )
 
 
 def test_pre_pruning_errors_are_scikit_learns():
@@ -102,3 +104,14 @@ def test_post_pruning_ends_in_the_pruned_tree():
         assert (painted_in(explorer, step, places) == model.predict(places)).all()
         wrong = (model.predict(scene.X) != scene.y).sum()
         assert f"{model.n_leaves_}. Validation error = {wrong}/80" in explorer.frame(step).caption
+
+
+def test_captions_print_thresholds_that_part_the_rows():
+    X, y = pd.DataFrame({"a": [0.01231, 0.01232, 0.01234, 0.01235], "b": 0}), list("aabb")
+    assert "a ≤ 0.01233 " in explore.tree(X, y).frame(1).caption
+    assert " 0.01233," in explore.split_threshold(X, y).caption
+
+
+def test_post_pruning_when_the_tree_is_one_leaf():
+    explorer = explore.post_pruning(np.zeros((8, 2)), list("aaaabbbb"))
+    assert "Leaves: 1. Validation error = 2/4" in explorer.frame(1).caption

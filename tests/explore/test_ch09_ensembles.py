@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lecture_lib as ll
-from lecture_lib.models.trees.nodes import likeliest
+from lecture_lib.models.base import likeliest
 
 
 def without_class_a(make):

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 
 from lecture_lib import datasets
 from lecture_lib.inputs import InputError
+from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.forest import RandomForest
-from lecture_lib.models.trees.decision_tree import DecisionTree
 from lecture_lib.plots import tree_diagram, trees
 from lecture_lib.plots.style import colour, tint
 
@@ -83,3 +83,10 @@ def test_a_forest_is_not_painted_as_if_it_were_one_tree():
     X, y = datasets.moons(40)
     with pytest.raises(InputError, match="not RandomForest"):
         trees.tree_regions(RandomForest(3).fit(X, y), X, y)
+
+
+def test_a_threshold_keeps_the_digits_that_part_the_rows():
+    x = 1.7e15 + np.arange(16)
+    model = DecisionTree().fit(x[:, None], np.arange(16) // 2)
+    cuts = [float(text[1:]) for text in diagram(model) if text[0] in "≤>"]
+    assert len(cuts) >= 10 and all(x[0] < cut < x[-1] and cut % 2 == 1.5 for cut in cuts)

@@ -15,8 +15,8 @@ from lecture_lib.explore.ch11_playground.model_menu import RECIPES, Call
 from lecture_lib.explore.scene import menu, toggle
 from lecture_lib.inputs import Column, Ints, Table
 from lecture_lib.metrics import confusion_matrix
+from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.trees.boxes import Boxes
-from lecture_lib.models.trees.decision_tree import DecisionTree
 from lecture_lib.plots.plane import draw_points, draw_rings
 from lecture_lib.plots.style import colour, marker, plain, tint
 from lecture_lib.plots.trees import draw_boxes

@@ -1,1 +1,1 @@
-"""Decision trees. Read criteria.py, then grower.py; the other files serve those two."""
+"""The parts of `DecisionTree`. Read criteria.py, then grower.py: the rest use a finished tree."""

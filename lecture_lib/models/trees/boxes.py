@@ -5,7 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lecture_lib.inputs import Bools, Floats, InputError, Ints
-from lecture_lib.models.trees.nodes import Nodes
+from lecture_lib.models.trees.criteria import proportions
+from lecture_lib.models.trees.grower import Node
+
+NOT_BOXES = "This tree splits on categories, so its leaves are not boxes."
 
 
 class Boxes(NamedTuple):
@@ -34,15 +37,17 @@ class Boxes(NamedTuple):
         return sums[:, :-1, :-1].reshape(len(marks), -1).T
 
 
-def node_boxes(nodes: Nodes, n_features: int) -> Boxes:
-    """The box of every node, branch nodes too."""
-    if nodes.routes.size:
-        raise InputError("This tree splits on categories, so its leaves are not boxes.")
-    low, high = (np.full((len(nodes), n_features), end) for end in (-np.inf, np.inf))
-    for level in nodes.levels[1:]:
-        parent = nodes.parent[level]
-        low[level], high[level] = low.take(parent, axis=0), high.take(parent, axis=0)
-        left, parent = np.arange(level.start, level.stop, 2), parent[::2]
-        feature = nodes.feature[parent]
-        high[left, feature] = low[left + 1, feature] = nodes.threshold[parent]
-    return Boxes(low, high, nodes.shares, nodes.tree)
+def node_boxes(nodes: list[Node], d: int) -> Boxes:
+    """The box of every node, internal nodes too."""
+    low, high = np.full((len(nodes), d), -np.inf), np.full((len(nodes), d), np.inf)
+    for node in nodes:
+        if node.split is None:
+            continue
+        if node.split.groups is not None:
+            raise InputError(NOT_BOXES)
+        left, right = (child.number for child in node.children)
+        low[left] = low[right] = low[node.number]
+        high[left] = high[right] = high[node.number]
+        high[left, node.split.feature] = low[right, node.split.feature] = node.split.threshold
+    proba = proportions([node.counts for node in nodes])
+    return Boxes(low, high, proba, np.zeros(len(nodes), int))

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from lecture_lib.inputs import Floats, Ints
-from lecture_lib.models.trees.nodes import Nodes
-from lecture_lib.models.trees.scoring import TOLERANCE
+from lecture_lib.models.base import likeliest
+from lecture_lib.models.trees.criteria import proportions
+from lecture_lib.models.trees.grower import TOLERANCE, Node, Tree, descend
 
 
 class PruneStep(NamedTuple):
-    """One branch node, judged on the validation rows that reach it."""
+    """One internal node, judged on the validation rows that reach it."""
 
     node: int
     reached: float
@@ -20,23 +21,38 @@ class PruneStep(NamedTuple):
     pruned: bool
 
 
-def reduced_error(nodes: Nodes, values: Floats, y: Ints) -> Iterator[PruneStep]:
-    """Judge each branch node, after all those beneath it."""
-    reached, as_leaf, errors = _validate(nodes, values, y)
-    branch_nodes = np.flatnonzero(~nodes.is_leaf).tolist()  # from the root downwards
-    for node in reversed(branch_nodes):
-        stopped = errors[node]  # 0, unless some row's category has no branch here
-        as_subtree = stopped + sum(errors[child] for child in nodes.children(node))
-        pruned = as_leaf[node] <= as_subtree + TOLERANCE  # not worse
-        errors[node] = as_leaf[node] if pruned else as_subtree
-        yield PruneStep(node, reached[node], as_subtree, as_leaf[node], pruned)
+def reduced_error(nodes: list[Node], X: Floats, y: Ints) -> Iterator[PruneStep]:
+    """Judge each internal node on the validation set, after all the nodes beneath it."""
+    reached, as_leaf, errors = validate(nodes, X, y)
+    for node in reversed(nodes):
+        if node.children:
+            i = node.number
+            stopped = errors[i]  # 0, unless some row's category has no branch here
+            as_subtree = stopped + sum(errors[child.number] for child in node.children)
+            pruned = as_leaf[i] <= as_subtree + TOLERANCE  # not worse
+            errors[i] = as_leaf[i] if pruned else as_subtree
+            yield PruneStep(i, reached[i], as_subtree, as_leaf[i], pruned)
 
 
-def _validate(nodes: Nodes, values: Floats, y: Ints) -> list[list[float]]:
+def validate(nodes: list[Node], X: Floats, y: Ints) -> list[list[float]]:
     """For each node: rows that reach it, its errors on those, and on the ones that stop there."""
-    stopped = np.zeros((len(nodes), nodes.counts.shape[1] + 1))  # a last class for new labels, -1
-    for parts in nodes.arrivals(np.ascontiguousarray(values), np.arange(len(y)), np.zeros_like(y)):
-        np.add.at(stopped, (parts.node, y[parts.row]), parts.weight)
-    reached = nodes.totals(stopped)
-    wrong = np.arange(stopped.shape[1]) != nodes.majority[:, None]
+    K = len(nodes[0].counts)
+    stopped = np.zeros((len(nodes), K + 1))  # by class; the last is for new labels, coded -1
+    for node, rows, part in descend(nodes[0], X):
+        np.add.at(stopped[node.number], y[rows], part)
+    reached = stopped.copy()
+    for node in reversed(nodes):
+        for child in node.children:
+            reached[node.number] += reached[child.number]
+    majority = likeliest(proportions([node.counts for node in nodes]))
+    wrong = np.arange(K + 1) != majority[:, None]
     return [counts.sum(axis=1).tolist() for counts in (reached, reached * wrong, stopped * wrong)]
+
+
+def cut(nodes: list[Node], leaves: set[int]) -> Tree:
+    """A copy of a tree, in which the nodes with these numbers are leaves."""
+    copies = [Node(node.counts, node.depth) for node in nodes]
+    for node, copy in zip(nodes, copies):
+        if node.number not in leaves:
+            copy.split, copy.children = node.split, [copies[c.number] for c in node.children]
+    return Tree(copies[0])

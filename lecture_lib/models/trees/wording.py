@@ -1,16 +1,18 @@
 """A tree in words: as an outline, as one row's path, and as rules."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from lecture_lib.inputs import Columns, Floats, Labels
+from lecture_lib.models.base import likeliest
 from lecture_lib.models.rules.conditions import Among, Condition, above, at_most, none_of
 from lecture_lib.models.rules.rule import Rule
 from lecture_lib.models.rules.rule_list import RuleList
-from lecture_lib.models.trees.nodes import Nodes, likeliest
-from lecture_lib.models.trees.splits import NO_BRANCH
+from lecture_lib.models.trees.criteria import proportions
+from lecture_lib.models.trees.grower import Node, Split
 
 
 class Text(str):
@@ -20,129 +22,156 @@ class Text(str):
         return str(self)
 
 
-def number(x: float) -> str:
-    """Four decimals, or three figures of a very small number."""
-    return f"{round(x, 4):.12g}" if abs(x) >= 0.01 else f"{x:.3g}"
+class Threshold(float):
+    """A rule's exact threshold, which prints as its shorter `text`."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def number(x: float, will_do: Callable[[float], bool], figures: int | None = None) -> str:
+    """x to four decimals, or to so many figures, and to more until the rounded value will do."""
+    text = f"{round(x, 4):.12g}" if abs(x) >= 0.01 else f"{x:.3g}"
+    text, more = f"{x:.{figures}g}" if figures else text, 3
+    while float(text) != x and not will_do(float(text)):
+        more += 1
+        text = f"{x:.{more}g}"
+    return text
+
+
+def cut_text(threshold: float, margin: float, figures: int | None = None) -> str:
+    """A threshold, rounded so little that no training row changes sides."""
+    return number(threshold, lambda shown: abs(shown - threshold) < margin, figures)
 
 
 def amount(weight: float) -> str:
-    """A count of rows, which gaps and sample weights can make fractional."""
+    """A count of rows, which missing values and sample weights can make fractional."""
     return f"{weight:.0f}" if weight >= 100 else f"{weight:.3g}"
 
 
 @dataclass
 class Wording:
-    nodes: Nodes
+    """Words for the parts of one tree. A branch is a split and v, its place among the branches."""
+
+    nodes: list[Node]
     columns: Columns
     classes: Labels
 
-    def name(self, node: int) -> Any:
-        """The feature that a branch node asks about."""
-        return self.columns.names[self.nodes.feature[node]]
+    def name(self, number: int) -> Any:
+        """The feature that a node asks about; None for a leaf."""
+        split = self.nodes[number].split
+        return split and self.feature(split)
 
-    def condition(self, child: int) -> Condition:
-        """What must hold of the parent's feature, for a row to come to this node."""
-        parent = self.nodes.parent[child]
-        categories = self.columns.categories[self.nodes.feature[parent]]
-        if categories is not None:
-            return Among(frozenset(categories[self.nodes.categories(child)]))
-        threshold = float(self.nodes.threshold[parent])
-        return at_most(threshold) if child == self.nodes.first_child[parent] else above(threshold)
+    def feature(self, split: Split) -> Any:
+        return self.columns.names[split.feature]
 
-    def answer(self, child: int) -> str:
-        """That condition for the eye, without the feature: "sunny", or "≤ 2.45"."""
-        condition = self.condition(child)
-        if isinstance(condition, Among):
-            return ", ".join(sorted(map(str, condition.values)))
-        threshold = self.nodes.threshold[self.nodes.parent[child]]
-        sign = "≤" if condition.high == threshold else ">"
-        return f"{sign} {number(threshold)}"
+    def group(self, split: Split, v: int) -> Among:
+        """The categories that take a branch."""
+        categories, groups = self.columns.categories[split.feature], split.groups
+        assert categories is not None and groups is not None
+        return Among(frozenset(categories[groups[v].astype(int)]))
 
-    def test(self, child: int) -> str:
+    def answer(self, split: Split, v: int) -> str:
+        """What a branch asks of the feature: "sunny", or "≤ 2.45"."""
+        if split.groups is None:
+            return f"{'≤>'[v]} {cut_text(split.threshold, split.margin)}"
+        return ", ".join(sorted(map(str, self.group(split, v).values)))
+
+    def test(self, split: Split, v: int) -> str:
         """The same with the feature: "outlook = sunny", or "length ≤ 2.45"."""
-        name, condition = self.name(self.nodes.parent[child]), self.condition(child)
-        return (
-            condition.describe(name)
-            if isinstance(condition, Among)
-            else f"{name} {self.answer(child)}"
-        )
+        if split.groups is None:
+            return f"{self.feature(split)} {self.answer(split, v)}"
+        return self.group(split, v).describe(self.feature(split))
 
-    def label(self, node: int) -> Any:
-        return self.classes.tolist()[self.nodes.majority[node]]
+    def label(self, node: Node) -> Any:
+        return self.classes.tolist()[likeliest(proportions(node.counts))]
 
-    def verdict(self, node: int) -> str:
+    def verdict(self, node: Node) -> str:
         """The node's class, and how many of its training rows have it: "yes (4 of 5)"."""
-        counts = self.nodes.counts[node]
-        return f"{self.label(node)} ({amount(counts.max())} of {amount(counts.sum())})"
+        return f"{self.label(node)} ({amount(node.counts.max())} of {amount(node.counts.sum())})"
 
     def outline(self) -> str:
-        nodes, lines = self.nodes, []
-        waiting = list(nodes.children(0))[::-1]
+        lines, waiting = [], [(self.nodes[0], "")]  # a node, and the line that leads to it
         while waiting:
-            node = waiting.pop()
-            ending = f": {self.verdict(node)}" if nodes.is_leaf[node] else ""
-            lines.append("|  " * (nodes.depth[node] - 1) + self.test(node) + ending)
-            waiting += nodes.children(node)[::-1]
-        return "\n".join(lines) or self.verdict(0)
+            node, line = waiting.pop()
+            lines.append(line if node.split else f"{line}: {self.verdict(node)}")
+            if split := node.split:
+                for v, child in reversed(list(enumerate(node.children))):
+                    waiting.append((child, "|  " * node.depth + self.test(split, v)))
+        return "\n".join(lines[1:]) or self.verdict(self.nodes[0])
 
-    def path(self, values: Floats) -> Text:
-        """The way down of one coded row, (1, d)."""
-        nodes, lines = self.nodes, []
-        waiting = [(0, "", "")]  # a node, its indent, and the line that leads to it
+    def path(self, row: Floats, proba: Floats) -> Text:
+        """The way down of one coded row, and its prediction."""
+        lines, waiting = [], [(self.nodes[0], "", "")]  # a node, its indent, and the line before it
         while waiting:
             node, indent, line = waiting.pop()
-            lines += [line] if line else []
-            if nodes.is_leaf[node]:
+            lines.append(line)
+            if not (split := node.split):
                 lines.append(f"{indent}leaf: {self.verdict(node)}")
                 continue
-            x, name = values[:, nodes.feature[node]], self.name(node)
-            (branch,) = nodes.branch(np.array([node]), x).tolist()
-            if np.isnan(x[0]):
+            x, name = row[split.feature], self.feature(split)
+            sent = np.array(list(split.send(x)))
+            if np.isnan(x):
                 lines.append(f"{indent}{name} is missing, so the row is shared out:")
-                for child in nodes.children(node)[::-1]:
-                    line = f"{indent}- {nodes.share_of_parent[child]:.1%} to {self.test(child)}"
-                    waiting.append((child, indent + "    ", line))
-            elif branch == NO_BRANCH:
+                for v in reversed(range(len(sent))):
+                    line = f"{indent}- {sent[v]:.1%} to {self.test(split, v)}"
+                    waiting.append((node.children[v], indent + "    ", line))
+            elif sent.any():
+                v = int(sent.argmax())
+                line = self.test(split, v) if split.groups else f"{name} {_compared(split, x)}"
+                waiting.append((node.children[v], indent, indent + line))
+            else:
                 lines.append(f"{indent}{name} has a value that is new here, so the row stops")
                 lines.append(f"{indent}this node's majority: {self.verdict(node)}")
-            else:
-                child = nodes.children(node)[branch]
-                held = "" if np.isnan(nodes.threshold[node]) else f" (it is {number(x[0])})"
-                waiting.append((child, indent, indent + self.test(child) + held))
-        (proba,) = nodes.proba(values)
         best = likeliest(proba)
         lines.append(f"Prediction: {self.classes[best]}, with probability {proba[best]:.3g}")
-        return Text("\n".join(lines))
+        return Text("\n".join(lines[1:]))
 
     def rules(self) -> RuleList:
         """A rule for each leaf, and for the rows that stop at a node with no branch for them."""
-        nodes, rules = self.nodes, []
-        waiting: list[tuple[int, dict[Any, Any], bool]] = [(0, {}, nodes.is_leaf[0])]
+        root, rules = self.nodes[0], []
+        waiting: list[tuple[Node, Split | None, dict[Any, Any]]] = [(root, root.split, {})]
         while waiting:
-            node, path, ends_here = waiting.pop()
-            if ends_here:
+            node, split, path = waiting.pop()
+            if split is None:
                 rules.append(Rule(path, then=self.label(node)))
                 continue
-            name = self.name(node)
-            if stopping := self.stopping(node, path.get(name)):
-                waiting.append((node, path | {name: stopping}, True))
-            for child in nodes.children(node)[::-1]:
-                condition: Any = self.condition(child)
+            name = self.feature(split)
+            if stopping := self._stopping(node, split, path.get(name)):
+                waiting.append((node, None, path | {name: stopping}))
+            for v, child in reversed(list(enumerate(node.children))):
+                condition: Any = self._condition(split, v)
                 narrowed = path[name] & condition if name in path else condition
-                waiting.append((child, path | {name: narrowed}, nodes.is_leaf[child]))
-        return RuleList(rules, ordering="rule", default=self.label(0))
+                waiting.append((child, child.split, path | {name: narrowed}))
+        return RuleList(rules, ordering="rule", default=self.label(root))
 
-    def stopping(self, node: int, so_far: Among | None) -> Among | None:
+    def _condition(self, split: Split, v: int) -> Condition:
+        if split.groups is not None:
+            return self.group(split, v)
+        threshold = Threshold(split.threshold)
+        threshold.text = cut_text(split.threshold, split.margin, figures=10)
+        return above(threshold) if v else at_most(threshold)
+
+    def _stopping(self, node: Node, split: Split, so_far: Among | None) -> Among | None:
         """The categories that stop at a node, if they need a rule. Only `so_far` can reach it."""
-        categories = self.columns.categories[self.nodes.feature[node]]
+        categories = self.columns.categories[split.feature]
         if categories is None:
             return None
-        children = self.nodes.children(node)
-        going_on = {value for c in children for value in categories[self.nodes.categories(c)]}
+        going_on = {c for v in range(len(node.children)) for c in self.group(split, v).values}
         if so_far is not None:
             return Among(rest) if (rest := so_far.values - going_on) else None
         if len(going_on) == len(categories):  # then only a category new to the tree can stop
             is_true_or_false = isinstance(categories[0], bool | np.bool_)
-            if is_true_or_false or self.label(node) == self.label(0):
+            if is_true_or_false or self.label(node) == self.label(self.nodes[0]):
                 return None  # there is no such category, or the default is right for it
         return none_of(going_on)
+
+
+def _compared(split: Split, x: float) -> str:
+    """A row's number beside the threshold, "> 77.5 (it is 85)", true as it is printed."""
+    threshold, left = split.threshold, x <= split.threshold
+    cut = number(threshold, lambda t: abs(t - threshold) < split.margin and (x <= t) == left)
+    value = number(x, lambda shown: (shown <= float(cut)) == left)
+    return f"{'≤' if left else '>'} {cut} (it is {value})"

@@ -1,6 +1,6 @@
 """The training rows, sorted once, and the record of which are in which node."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -18,11 +18,10 @@ from lecture_lib.inputs import (
     read_labels,
 )
 
-GAP = -1  # the rank of a missing value
 MAX_COUNTS = 50_000_000  # rows × classes
 
 
-class Ranked:
+class SortedTable:
     """Training rows, read and sorted once, for any number of trees."""
 
     def __init__(self, values: Floats, y: Ints, columns: Columns, classes: Labels) -> None:
@@ -35,79 +34,71 @@ class Ranked:
         self.columns, self.classes = columns, classes
         self.categorical = np.array([c is not None for c in columns.categories])
         self.has_categories = bool(self.categorical.any())
-        self.has_gaps = bool(np.isnan(values).any())
-        # ranks[j, i] is the place of row i's value among feature j's distinct[j].
+        self.has_missing = bool(np.isnan(values).any())
+        # ranks[j, i] is the place of row i's value among feature j's distinct[j]; -1 if missing.
         self.ranks = np.empty(values.shape[::-1], np.int32)
         self.distinct = np.zeros(values.shape[::-1])
         for x, ranks, distinct in zip(values.T, self.ranks, self.distinct):
-            x = np.ascontiguousarray(x)
-            known = np.flatnonzero(~np.isnan(x)) if self.has_gaps else None
-            order = x.argsort() if known is None else known[x[known].argsort()]
+            order = x.argsort()
             in_order = x[order]
-            rank = run_starts(in_order).cumsum() - 1
-            ranks[:] = GAP
+            rank = run_edges(in_order)[:-1].cumsum() - 1
             ranks[order], distinct[rank] = rank, in_order
+        self.ranks[np.isnan(values).T] = -1
         self.n_ranks = max(int(self.ranks.max()) + 1, 1)
 
     @classmethod
     def read(cls, X: Table, y: Column) -> Self:
         values, columns = read_features(X)
-        codes, classes = read_labels(y, len(values))
+        codes, classes = read_labels(y, X)
         return cls(values, codes, columns, classes)
 
 
 @dataclass
-class Rows:
-    """Rows on their way down. One that met a gap is here several times, in parts."""
+class RowsInNodes:
+    """Rows on their way down. One that met a missing value is here several times, in parts."""
 
     row: Ints
     node: Ints
     weight: Floats  # its sample weight × its part
     part: Floats | None = None  # how much of the row this is; None if all are whole
-    tree: Ints = field(default_factory=lambda: np.empty(0, int))  # while growing: each node's tree
-
-    @classmethod
-    def at_roots(cls, weights: np.ndarray) -> "Rows":
-        """From each tree's weight for each row, (trees, n). A row of weight 0 is left out."""
-        tree, row = weights.nonzero()
-        return cls(row, tree, weights[tree, row].astype(float), tree=np.arange(len(weights)))
 
     def __len__(self) -> int:
         return len(self.row)
 
-    @property
-    def n_nodes(self) -> int:
-        return len(self.tree)
-
-    def __add__(self, other: "Rows") -> "Rows":
+    def __add__(self, other: "RowsInNodes") -> "RowsInNodes":
         both = ([r.row, r.node, r.weight, r.parts()] for r in (self, other))
-        row, node, weight, part = map(np.concatenate, zip(*both))
-        return Rows(row, node, weight, part, self.tree)
+        return RowsInNodes(*map(np.concatenate, zip(*both)))
 
     def parts(self) -> Floats:
         return np.ones(len(self)) if self.part is None else self.part
 
-    def take(self, which: Ints | slice) -> "Rows":
+    def take(self, which: Ints) -> "RowsInNodes":
         part = None if self.part is None else self.part[which]
-        return Rows(self.row[which], self.node[which], self.weight[which], part, self.tree)
+        return RowsInNodes(self.row[which], self.node[which], self.weight[which], part)
 
-    def in_nodes(self, wanted: Bools) -> "Rows":
+    def where(self, wanted: Bools) -> "RowsInNodes":
+        return self if wanted.all() else self.take(wanted.nonzero()[0])
+
+    def in_nodes(self, wanted: Bools) -> "RowsInNodes":
         """The rows of the wanted nodes, which are numbered afresh from 0."""
+        if wanted.all():
+            return self
         rows = self.take(wanted[self.node].nonzero()[0])
-        rows.node, rows.tree = (wanted.cumsum() - 1)[rows.node], self.tree[wanted]
+        rows.node = (wanted.cumsum() - 1)[rows.node]
         return rows
 
+    def shared_out(self, n_branches: Ints, first_child: Ints, share: Floats) -> "RowsInNodes":
+        """Every row goes down every branch of its node: `share[child]` of it."""
+        copies = n_branches[self.node]
+        rows = self.take(np.arange(len(self)).repeat(copies))
+        branch = np.arange(len(rows)) - (copies.cumsum() - copies).repeat(copies)
+        child = first_child[rows.node] + branch
+        return RowsInNodes(rows.row, child, rows.weight * share[child], rows.parts() * share[child])
 
-def class_counts(data: Ranked, rows: Rows) -> Floats:
-    """(K, nodes): the weight of each class in each node."""
-    K, n_nodes = len(data.classes), rows.n_nodes
-    cell = data.y[rows.row] * n_nodes + rows.node
-    return np.asarray(np.bincount(cell, rows.weight, K * n_nodes), float).reshape(K, n_nodes)
 
-
-def run_starts(values: Floats | Ints, with_end: bool = False) -> Bools:
-    """True wherever a value differs from the one before it and, if asked, just past the last."""
+def run_edges(values: Floats | Ints) -> Bools:
+    """True wherever a value differs from the one before it, and just past the last."""
     differs = np.empty(len(values) + 1, bool)
     differs[0] = differs[-1] = True
     np.not_equal(values[1:], values[:-1], out=differs[1:-1])
-    return differs if with_end else differs[:-1]
+    return differs

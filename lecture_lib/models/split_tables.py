@@ -7,24 +7,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lecture_lib.inputs import Column, Columns, InputError, Table, check_choice
+from lecture_lib.inputs import Column, InputError, Table, as_table, check_choice, read_features
+from lecture_lib.models.decision_tree import DecisionTree
+from lecture_lib.models.fast.grower import root_candidates
+from lecture_lib.models.fast.rows import SortedTable
 from lecture_lib.models.trees import criteria
-from lecture_lib.models.trees.counting import Ranked, Rows
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.grower import count_and_score
 
 
 def split_table(X: Table, y: Column) -> pd.DataFrame:
     """What each feature scores as the root: `gain`, `split_info`, `gain_ratio`, `gini_gain`.
 
     A number is cut at its best threshold, and `gini_gain` takes the best two subsets of
-    categories. Gaps scale a gain by the share of rows that have a value.
+    categories. Missing values scale a gain by the proportion of rows that have a value. A feature
+    that cannot split the rows scores 0.
+
+    Args:
+        X, y: The table and its labels.
+
+    Example:
+        >>> ll.split_table(*ll.datasets.load("weather"))["gain"].round(3).to_dict()
+        {'outlook': 0.247, 'temperature': 0.029, 'humidity': 0.152, 'windy': 0.048}
     """
-    data = Ranked.read(X, y)
-    rows = Rows.at_roots(np.ones((1, len(data.y))))
-    c45, cart = (
-        count_and_score(data, rows, DecisionTree(c).plan()) for c in ("gain_ratio", "gini")
-    )
+    data = SortedTable.read(X, y)
+    c45, cart = (root_candidates(data, criteria.CRITERIA[c]) for c in ("gain_ratio", "gini"))
     splits, gain = np.isfinite(c45.gain[:, 0]), c45.gain[:, 0].clip(0)
     measures = {
         "gain": gain,
@@ -50,20 +55,33 @@ class WorkedSplit:
 
 
 def worked_split(X: Table, y: Column, feature: Any, criterion: str = "gain") -> WorkedSplit:
-    """One feature's score at the root, step by step: its count table, then the sums."""
-    data, stump = Ranked.read(X, y), DecisionTree(criterion, max_depth=1)
-    check_choice("The feature", feature, data.columns.names)
-    table = _count_table(data, data.columns.names.index(feature), stump)
+    """One feature's score at the root, as a student writes it: the contingency table, then sums.
+
+    Args:
+        X, y: The table and its labels.
+        feature: The name of the column to split on.
+        criterion: `"gain"`, `"gain_ratio"` or `"gini"`.
+
+    Returns:
+        An object that shows the working, and has it as `.table`, `.lines` and `.score`.
+
+    Example:
+        >>> ll.worked_split(*ll.datasets.load("weather"), "windy").lines[-1]
+        'Gain = 0.940 − 0.892 = 0.048'
+    """
+    X = pd.DataFrame(as_table(X), columns=read_features(X)[1].names)
+    check_choice("The feature", feature, X.columns.tolist())
+    table = _branches(X[[feature]], y, criterion)
     counts, rule = table.to_numpy(), criteria.CRITERIA[criterion]
     info, gain = ("Gini", "ΔGini") if rule.binary else ("Info", "Gain")
 
     sizes, whole, each = counts.sum(axis=1), counts.sum(axis=0), rule.impurity(counts)
-    n, known, n_gaps = len(data.y), sizes.sum(), len(data.y) - sizes.sum()
+    n, known, missing = len(X), sizes.sum(), len(X) - sizes.sum()
     before, after = rule.impurity(whole), criteria.impurity_after(counts, rule.impurity)
     terms = " + ".join(f"{size}/{known} × {value:.3f}" for size, value in zip(sizes, each))
-    score = known / n * criteria.gain(counts, rule.impurity)
+    score = float(known / n * criteria.gain(counts, rule.impurity))
     difference = f"{before:.3f} − {after:.3f}"
-    if n_gaps:
+    if missing:
         difference = f"{known}/{n} × ({difference})"
     lines = [
         f"{info}(D) = {info}({', '.join(map(str, whole))}) = {before:.3f}",
@@ -71,7 +89,7 @@ def worked_split(X: Table, y: Column, feature: Any, criterion: str = "gain") -> 
         f"{gain} = {difference} = {score:z.3f}",
     ]
     if rule.ratio:
-        parts = [*sizes, n_gaps] if n_gaps else sizes
+        parts = [*sizes, missing] if missing else sizes
         split_info = float(criteria.entropy(parts))
         lines.append(f"SplitInfo = Info({', '.join(map(str, parts))}) = {split_info:.3f}")
         lines.append(f"GainRatio = {score:z.3f} / {split_info:.3f} = {score / split_info:z.3f}")
@@ -80,15 +98,17 @@ def worked_split(X: Table, y: Column, feature: Any, criterion: str = "gain") -> 
     return WorkedSplit(pd.concat([table, sums], axis=1), lines, score)
 
 
-def _count_table(data: Ranked, j: int, stump: DecisionTree) -> pd.DataFrame:
-    """Branches by classes, for the split that the stump makes on feature j, leaving out gaps."""
-    known, columns = ~np.isnan(data.values[:, j]), data.columns
-    one = Columns([columns.names[j]], [columns.categories[j]], columns.named)
-    if known.any():
-        stump.fit_ranked(Ranked(data.values[:, [j]], data.y, one, data.classes), known * 1.0)
-    if not known.any() or stump.n_leaves_ == 1:
+def _branches(column: pd.DataFrame, y: Column, criterion: str) -> pd.DataFrame:
+    """Branches by classes, for a stump's split of one column, leaving out missing values."""
+    known = column.iloc[:, 0].notna().to_numpy()
+    stump = DecisionTree(criterion, max_depth=1).fit(column, y, known if known.any() else None)
+    root = stump.nodes_[0]
+    if root.split is None:
         raise InputError(
-            f"{one.names[0]!r} offers no split: the rows need two values of it, and two classes."
+            f"{column.columns.tolist()[0]!r} offers no split: "
+            "the rows need two values of it, and two classes."
         )
-    branches = [stump.wording().test(child) for child in stump.nodes_.children(0)]
-    return pd.DataFrame(stump.nodes_.counts[1:].astype(int), branches, data.classes)
+    tests = [stump.wording().test(root.split, v) for v in range(len(root.children))]
+    return pd.DataFrame(
+        [child.counts.astype(int) for child in root.children], tests, stump.classes_
+    )

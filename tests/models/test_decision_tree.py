@@ -1,7 +1,9 @@
-"""Decision trees against a plain recursive grower, published results and scikit-learn."""
+"""Decision trees against published results, scikit-learn and sums by hand; and the two growers."""
 
+import copy
 import pickle
 import re
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -10,13 +12,25 @@ from sklearn.tree import DecisionTreeClassifier
 
 from lecture_lib import datasets, validation
 from lecture_lib.inputs import InputError
-from lecture_lib.models.trees import criteria, nodes, splits, tables
-from lecture_lib.models.trees.decision_tree import DecisionTree
-from lecture_lib.models.trees.worked import split_table, worked_split
-from tests.plain_tree import plain_tree
+from lecture_lib.models import decision_tree
+from lecture_lib.models.decision_tree import DecisionTree
+from lecture_lib.models.fast import batch, counting, grower
+from lecture_lib.models.split_tables import split_table, worked_split
+from lecture_lib.models.trees import criteria
+from lecture_lib.models.trees.grower import Tree
 from tests.support import REFERENCE, passes_sklearn_checks
 
 every_criterion = pytest.mark.parametrize("criterion", ["gini", "gain", "gain_ratio"])
+
+
+@pytest.fixture(params=["plain", "batch"])
+def each_grower(request, monkeypatch):
+    monkeypatch.setattr(decision_tree, "PLAIN_CELLS", np.inf if request.param == "plain" else 0)
+    monkeypatch.setattr(decision_tree, "PLAIN_ROWS", np.inf)
+    monkeypatch.setattr(decision_tree, "PLAIN_CLASSES", np.inf)
+
+
+both_growers = pytest.mark.usefixtures("each_grower")
 
 
 def random_table(rng, n=50, kinds=None, gaps=0.0, classes=None):
@@ -24,6 +38,7 @@ def random_table(rng, n=50, kinds=None, gaps=0.0, classes=None):
         "number": lambda: rng.normal(size=n),
         "tied": lambda: rng.integers(4, size=n) * 1.0,
         "text": lambda: rng.choice(list("abcde")[: rng.integers(2, 6)], n),
+        "many": lambda: rng.choice(list("abcdefghijklmn"), n),
     }
     kinds = kinds or rng.choice(list(make), rng.integers(1, 5))
     X = pd.DataFrame({f"{kind}{j}": make[kind]() for j, kind in enumerate(kinds)})
@@ -33,38 +48,57 @@ def random_table(rng, n=50, kinds=None, gaps=0.0, classes=None):
 
 
 def leaf_sizes(tree):
-    return tree.nodes_.counts[tree.nodes_.is_leaf].sum(axis=1)
+    return np.array([node.counts.sum() for node in tree.nodes_ if not node.children])
 
 
 @every_criterion
 @pytest.mark.parametrize("seed", range(30))
-def test_grows_the_plain_recursive_tree(criterion, seed, monkeypatch):
+def test_the_batch_grower_grows_the_plain_tree(criterion, seed, monkeypatch):
     rng = np.random.default_rng(seed)
     if seed % 2:
-        monkeypatch.setattr(tables, "BLOCK", 60)
-        monkeypatch.setattr(nodes, "WALKERS", 7)
+        monkeypatch.setattr(counting, "BLOCK", 60)
+        monkeypatch.setattr(batch, "WALKERS", 7)
     kinds = ["number", "tied", "number"] if seed % 5 == 0 else None
     X, y = random_table(rng, 70, kinds, gaps=0.15 * (seed % 3 == 1))
     weights = rng.exponential(size=50) * (rng.random(50) > 0.1) if seed % 4 == 2 else np.ones(50)
     limits = [{}, {}, {}, {"max_depth": 2}, {"min_samples_leaf": 3}, {}, {"min_gain": 0.04}]
     settings = {"criterion": criterion} | limits[seed % 7]
-    tree = DecisionTree(**settings).fit(X[:50], y[:50], weights)
-    plain = plain_tree(X[:50], y[:50], weights, **settings)
+    plain = DecisionTree(**settings).fit(X[:50], y[:50], weights)
+    monkeypatch.setattr(decision_tree, "PLAIN_ROWS", 0)
+    quick = DecisionTree(**settings).fit(X[:50], y[:50], weights)
+    assert (type(plain.tree_), type(quick.tree_)) == (Tree, batch.BatchTree)
 
-    expected = plain.breadth_first()
-    assert [X.columns[j] if j >= 0 else None for j in tree.nodes_.feature] == [
-        node.feature for node in expected
-    ]
-    counts = [[node.counts[c] for c in tree.classes_] for node in expected]
-    np.testing.assert_allclose(tree.nodes_.counts, counts)
+    for ours, theirs in zip(plain.nodes_, quick.nodes_, strict=True):
+        np.testing.assert_allclose(ours.counts, theirs.counts)
+        assert (ours.depth, len(ours.children)) == (theirs.depth, len(theirs.children))
+        if ours.split:
+            np.testing.assert_allclose(ours.split.proportions, theirs.split.proportions)
+            np.testing.assert_equal(*(vars(n.split) | {"proportions": 0} for n in (ours, theirs)))
     new = X.mask(rng.random(X.shape) < 0.2 * (seed % 4 < 2))
-    proba = [[plain.proba(row, c) for c in tree.classes_] for row in new.to_dict("records")]
-    np.testing.assert_allclose(tree.predict_proba(new), proba, atol=1e-12)
+    np.testing.assert_allclose(plain.predict_proba(new), quick.predict_proba(new), atol=1e-12)
+
+
+@pytest.mark.parametrize("name", ["weather", "contact_lenses", "zoo", "iris", "wine", "penguins"])
+def test_small_tables_are_grown_by_the_criteria_that_the_chapter_shows(name, monkeypatch):
+    X, y = datasets.load(name)
+    usual, gain = str(DecisionTree(max_depth=1).fit(X, y)), criteria.gain
+    monkeypatch.setattr(criteria, "gain", lambda *given: 1 - gain(*given))
+    assert str(DecisionTree(max_depth=1).fit(X, y)) != usual
+
+
+@both_growers
+def test_a_row_with_a_missing_value_is_shared_among_the_branches():
+    X, y = [[0], [0], [0], [1], [np.nan]], list("aaabb")
+    tree = DecisionTree().fit(X, y)
+    assert str(tree) == "x1 ≤ 0.5: a (3 of 3.75)\nx1 > 0.5: b (1.25 of 1.25)"
+    np.testing.assert_allclose(tree.predict_proba([[0], [np.nan]]), [[0.8, 0.2], [0.6, 0.4]])
+    # Four rows of five have a value, so ΔGini is 4/5 of 0.375.
+    assert [DecisionTree(min_gain=g).fit(X, y).n_leaves_ for g in (0.3, 0.301)] == [2, 1]
 
 
 def test_keys_too_long_to_pack_are_sorted_the_same():
     key = np.random.default_rng(0).permutation(np.arange(-1, 59)).reshape(3, 20)
-    np.testing.assert_array_equal(tables._sort(key, 2**62), tables._sort(key, 64))
+    np.testing.assert_array_equal(counting._sort(key, 2**62), counting._sort(key, 64))
 
 
 def test_split_measures_of_the_weather_table():
@@ -101,6 +135,7 @@ def test_a_feature_that_cannot_split_scores_nothing():
             worked_split(X, [0, 1], name)
 
 
+@both_growers
 @pytest.mark.parametrize("name", ["weather", "contact_lenses"])
 @pytest.mark.parametrize("criterion, weka", [("gain", "id3"), ("gain_ratio", "j48_unpruned_m1")])
 def test_wekas_trees(name, criterion, weka):
@@ -118,6 +153,7 @@ def test_within_two_points_of_j48(name):
     assert accuracy >= REFERENCE["weka_cv"][name]["J48"] - 0.02
 
 
+@both_growers
 @pytest.mark.parametrize("ours, theirs", [("gini", "gini"), ("gain", "entropy")])
 @pytest.mark.parametrize("seed", range(3))
 def test_agrees_with_scikit_learn(ours, theirs, seed):
@@ -156,16 +192,21 @@ def test_fit_equals_the_last_of_steps():
     np.testing.assert_allclose(levels[0].candidates.gain[:, 0], split_table(X, y)["gain"])
 
 
+@both_growers
 def test_many_categories_are_ordered_by_class_share():
     rng = np.random.default_rng(0)
     X = pd.DataFrame({"letter": rng.choice(list("abcdefghijk"), 80)})
     y = rng.integers(2, size=80)
     stump = DecisionTree(max_depth=1).fit(X, y)
-    best = plain_tree(X, y, np.ones(80), criterion="gini", max_depth=1)  # tries all 1,023
-    left = stump.columns_.categories[0][stump.nodes_.categories(1)]
-    assert set(left) == best.groups[0]
+    table = pd.crosstab(X["letter"], y).to_numpy()
+    subsets = (list(s) for size in range(1, 6) for s in combinations(range(11), size))  # all 1,023
+    best = max(
+        criteria.gini_gain([table[s].sum(0), table.sum(0) - table[s].sum(0)]) for s in subsets
+    )
+    assert criteria.gini_gain([node.counts for node in stump.nodes_[1:]]) == pytest.approx(best)
 
 
+@both_growers
 @every_criterion
 def test_an_unseen_category_gets_the_nodes_majority(criterion):
     tree = DecisionTree(criterion).fit([["red"], ["red"], ["blue"]], ["yes", "yes", "no"])
@@ -179,6 +220,7 @@ def test_a_constant_feature_and_duplicate_rows():
     assert tree.predict_proba([[7, 1.5]])[0, 0] == pytest.approx(2 / 3)
 
 
+@both_growers
 @every_criterion
 @pytest.mark.parametrize(
     "X, y", [([[1]], ["a"]), ([[1], [2]], ["a", "a"]), ([[np.nan]] * 3, list("aab"))]
@@ -193,12 +235,14 @@ def test_a_tree_that_is_one_leaf(criterion, X, y):
     assert tree.prune(X, y).rules().predict([[5]]).tolist() == ["a"]
 
 
+@both_growers
 @pytest.mark.parametrize("x", [[1, np.nextafter(1, 2)], [1.6e308, 1.7e308], [5e-324, 1e-323]])
 def test_a_threshold_parts_any_two_different_numbers(x):
     X = np.array(x)[:, None]
     assert DecisionTree().fit(X, [0, 1]).predict(X).tolist() == [0, 1]
 
 
+@both_growers
 @every_criterion
 def test_weights_far_apart_still_fit_every_row(criterion):
     rng = np.random.default_rng(0)
@@ -211,13 +255,41 @@ def test_a_gain_threshold_misses_xor_and_zero_does_not():
     assert [DecisionTree(min_gain=g).fit(X, y).n_leaves_ for g in (0, 0.001)] == [4, 1]
 
 
-def test_a_tree_1500_levels_deep():
-    X, y = np.arange(1501)[:, None], np.arange(1501) % 2
-    tree = pickle.loads(pickle.dumps(DecisionTree().fit(X, y)))
-    assert (tree.depth_, tree.score(X, y), len(tree.rules())) == (1500, 1, 1501)
-    assert len(str(tree).splitlines()) == 3000
-    assert len(tree.explain([1500]).splitlines()) == 1502
-    assert tree.prune(X, y).n_leaves_ == 1501
+@pytest.mark.parametrize("depth", [decision_tree.PLAIN_ROWS - 1, 1500])
+def test_a_very_deep_tree(depth):
+    X, y = np.arange(depth + 1)[:, None], np.arange(depth + 1) % 2
+    grown = DecisionTree().fit(X, y)
+    for tree in (grown, grown.prune(X, y)):
+        tree = copy.deepcopy(pickle.loads(pickle.dumps(tree)))
+        assert (tree.depth_, tree.score(X, y), len(tree.rules())) == (depth, 1, depth + 1)
+        assert len(str(tree).splitlines()) == 2 * depth
+        assert len(tree.explain([depth]).splitlines()) == depth + 2
+
+
+CLOSE = [
+    [0.01231, 0.01232, 0.01234, 0.01235],
+    1.7e15 + np.arange(4),
+    -1e-9 * (1 + 1e-11 * np.arange(4)[::-1]),
+    1 + np.arange(4) * 2.0**-52,
+]
+
+
+@both_growers
+@pytest.mark.parametrize("x", CLOSE)
+def test_every_printed_cut_parts_the_rows_as_the_real_one_does(x):
+    X, y = np.array(x)[:, None], list("aabb")
+    tree = DecisionTree().fit(X, y)
+    paths = [tree.explain(row) for row in X]
+    for text in [str(tree), str(tree.rules()), repr(worked_split(X, y, "x1")), *paths]:
+        cuts = re.findall(r"x1 [≤>] ([-+.e\d]+)", text)
+        assert cuts and all((X[:, 0] <= float(cut)).tolist() == [1, 1, 0, 0] for cut in cuts)
+
+
+@pytest.mark.parametrize("x", [0.33331, 1 / 3, 0.33333334, 0.3333, 5])
+def test_a_new_rows_path_is_true_as_it_is_printed(x):
+    tree = DecisionTree().fit([[0], [2 / 3]], ["a", "b"])
+    sign, cut, value = re.match(r"x1 (.) (\S+) \(it is (\S+)\)", tree.explain([x])).groups()
+    assert (sign == "≤") == (float(value) <= float(cut)) == (x <= 1 / 3)
 
 
 @every_criterion
@@ -232,7 +304,7 @@ def test_pruning_equals_trying_each_cut_from_the_bottom_up(criterion, seed):
     X, y = random_table(np.random.default_rng(seed), 90, ["number", "text", "text"])
     tree = DecisionTree(criterion).fit(X[:50], y[:50])
     text, (X, y), cuts = str(tree), (X[50:], np.append(y[50:-1], 99)), []
-    for node in np.flatnonzero(~tree.nodes_.is_leaf)[::-1]:
+    for node in [node.number for node in reversed(tree.nodes_) if node.children]:
         if tree.cut([*cuts, node]).score(X, y) >= tree.cut(cuts).score(X, y):
             cuts.append(node)
     pruned = tree.prune(X, y)
@@ -268,9 +340,10 @@ def test_rules_predict_as_the_tree_on_categories_that_it_never_saw(criterion, se
     assert "flag not in" not in str(tree.rules())
 
 
+@both_growers
 @every_criterion
 def test_many_rows_take_the_same_branches_as_a_few(criterion):
-    X, y = random_table(np.random.default_rng(0), 2 * splits.FEW_KEYS, ["text"] * 3)
+    X, y = random_table(np.random.default_rng(0), 2 * grower.FEW_KEYS, ["text"] * 3)
     tree = DecisionTree(criterion).fit(X[:40], y[:40])
     X.iloc[::7, 1] = "new"
     in_parts = [tree.predict_proba(X[i : i + 500]) for i in range(0, len(X), 500)]
@@ -339,7 +412,7 @@ def test_bad_input_names_its_cause(act, message):
 
 
 def test_gaps_that_would_fill_the_memory_are_refused(monkeypatch):
-    monkeypatch.setattr(splits, "MAX_PARTS", 1000)
-    X = [[str(i) if i < 50 else None] for i in range(100)]
+    monkeypatch.setattr(grower, "MAX_PARTS", 1000)
+    X = [[str(i) if i < 50 else None] for i in range(500)]
     with pytest.raises(InputError, match="Impute"):
-        DecisionTree("gain").fit(X, np.arange(100) % 2)
+        DecisionTree("gain").fit(X, np.arange(500) % 2)

@@ -1,30 +1,28 @@
-"""The grower's bookkeeping: the value-by-class count table of each node and feature.
+"""The value-by-class contingency table of each node and feature, laid side by side in one array.
 
-Python is slow and NumPy is quick, so many tables are laid side by side in one array and
-handled together. Counts are integers, whose running sums are exact and ten times as quick.
+Counts are integers, whose running sums are exact and ten times as quick.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Self
+from itertools import pairwise
+from typing import Self, TypeAlias
 
 import numpy as np
 
 from lecture_lib.inputs import Bools, Ints
-from lecture_lib.models.trees.counting import Ranked, Rows, run_starts
+from lecture_lib.models.fast.rows import RowsInNodes, SortedTable, run_edges
 
 WHOLE_NODE = 2**50  # the weight of all of a node's rows, in `counts`
 WHOLE_ROW = 2**30  # one row, in `sizes`
-BLOCK = 2**16  # cells of X that are counted at once
+BLOCK = 2**16  # cells of X that are sorted at once, and about as many counts are scored
 
-# On Linux, malloc returns large arrays to the system and is slow to get them back, until it has
-# seen a larger one freed. This touches no memory, and makes ten classes twice as quick.
-np.empty(30_000_000, np.uint8)
+Counted: TypeAlias = tuple[Ints, Ints | None, Ints]  # some columns' counts, sizes and keys
 
 
 @dataclass
 class Tables:
-    """Count tables, side by side: a line for each class, and a column for each value."""
+    """Contingency tables, side by side: a line for each class, and a column for each value."""
 
     counts: Ints  # (K, columns)
     sizes: Ints | None  # the rows in each column; None if any column is enough for a leaf
@@ -37,7 +35,7 @@ class Tables:
     @classmethod
     def of(cls, counts: Ints, sizes: Ints | None, ranks: Ints, place: Ints) -> Self:
         """Gather columns into tables, given each column's place."""
-        edges = run_starts(place, with_end=True).nonzero()[0]
+        edges = run_edges(place).nonzero()[0]
         starts, stops = edges[:-1], edges[1:]
         table = np.arange(len(starts)).repeat(stops - starts)
         return cls(counts, sizes, ranks, table, starts, stops - 1, place[starts])
@@ -65,10 +63,10 @@ class Tables:
         return sides
 
 
-def count(data: Ranked, rows: Rows, features: Ints, min_leaf: int) -> Iterator[Tables]:
+def count(data: SortedTable, rows: RowsInNodes, features: Ints, min_leaf: int) -> Iterator[Tables]:
     """A table for each of `features`, (m, nodes), from those of its node's rows with a value.
 
-    They come a few features at a time, which keeps the arrays small enough to be quick.
+    They come a few at a time, which keeps the arrays small enough to be quick.
     """
     n_nodes, K, y = features.shape[1], len(data.classes), data.y[rows.row]
     share = rows.weight / np.bincount(rows.node, rows.weight)[rows.node]
@@ -83,24 +81,37 @@ def count(data: Ranked, rows: Rows, features: Ints, min_leaf: int) -> Iterator[T
         key |= data.ranks.take((block * len(data.y)).take(rows.node, axis=1) + rows.row)
         n_keys = block.size << bits
         if n_keys * K <= 8 * key.size:
-            counts, sizes, keys = _count_every_key(key, n_keys, K, y, weight, size)
+            lots: Iterable[Counted] = [_count_every_key(key, n_keys, K, y, weight, size)]
         else:
-            key, row = _sort(key, n_keys)
-            y_sorted, edge = y[row], run_starts(key, with_end=True)
-            if not (sized or data.has_categories or data.has_gaps):
-                edge[1:-1] &= ~_within_one_class(edge, key >> bits, y_sorted)
-            edges, column = edge.nonzero()[0], edge[:-1].cumsum() - 1
-            keys = key.take([edges[:-1], edges[1:] - 1])
-            counts = _tally(y_sorted, column, weight[row], (K, len(edges) - 1))
-            sizes = None if size is None else np.add.reduceat(size[row], edges[:-1])
-        yield Tables.of(counts, sizes, keys & (2**bits - 1), (keys[0] >> bits) + first * n_nodes)
+            merge = not (sized or data.has_categories or data.has_missing)
+            lots = _count_runs(*_sort(key, n_keys), bits, K, y, weight, size, merge)
+        for counts, sizes, keys in lots:
+            place = (keys[0] >> bits) + first * n_nodes
+            yield Tables.of(counts, sizes, keys & (2**bits - 1), place)
+
+
+def _count_runs(
+    keys: Ints, rows: Ints, bits: int, K: int, y: Ints, weight: Ints, size: Ints | None, merge: bool
+) -> Iterator[Counted]:
+    """A column for each run of equal sorted keys, in lots of whole tables."""
+    starts = keys.searchsorted(keys[:: max(BLOCK // K, 1)] >> bits << bits)
+    for start, stop in pairwise(sorted({*starts.tolist(), len(keys)})):
+        key, row = keys[start:stop], rows[start:stop]
+        label, edge = y[row], run_edges(key)
+        if merge:  # the best cut never parts two lone rows of one class, so they share a column
+            table, lone = key >> bits, edge[:-2] & edge[2:]
+            edge[1:-1] &= ~(lone & (label[1:] == label[:-1]) & (table[1:] == table[:-1]))
+        edges, column = edge.nonzero()[0], edge[:-1].cumsum() - 1
+        counts = _tally(label, column, weight[row], (K, len(edges) - 1))
+        sizes = None if size is None else np.add.reduceat(size[row], edges[:-1])
+        yield counts, sizes, key.take([edges[:-1], edges[1:] - 1])
 
 
 def _count_every_key(
     key: Ints, n_keys: int, K: int, y: Ints, weight: Ints, size: Ints | None
-) -> tuple[Ints, Ints | None, Ints]:
+) -> Counted:
     """With few values there is no need to sort: make every column, and drop the empty ones."""
-    column = key + 1  # column 0 takes the gaps
+    column = key + 1  # column 0 takes the missing values
     counts = _tally(y, column, np.tile(weight, len(key)), (K, n_keys + 1))[:, 1:]
     keys = np.flatnonzero(counts.any(axis=0))
     if size is not None:
@@ -109,7 +120,7 @@ def _count_every_key(
 
 
 def _sort(key: Ints, n_keys: int) -> tuple[Ints, Ints]:
-    """The (m, n) keys in order, without the gaps, and which of the n rows each came from."""
+    """The (m, n) keys in order, without missing values, and the row that each came from."""
     n = key.shape[1]
     bits = n.bit_length()
     if n_keys << bits < 2**63:  # let the row ride in the low bits: sort is far quicker than argsort
@@ -121,11 +132,6 @@ def _sort(key: Ints, n_keys: int) -> tuple[Ints, Ints]:
         key, row = key.take(order), order % n
     n_gaps = key.searchsorted(0)
     return key[n_gaps:], row[n_gaps:]
-
-
-def _within_one_class(edge: Bools, table: Ints, y: Ints) -> Bools:
-    """The best cut never parts two lone rows of one class, so their columns can be merged."""
-    return (y[1:] == y[:-1]) & (table[1:] == table[:-1]) & edge[:-2] & edge[2:]
 
 
 def _tally(line: Ints | int, column: Ints, weight: Ints, shape: tuple[int, int]) -> Ints:

@@ -6,28 +6,42 @@ from sklearn.ensemble import RandomForestClassifier
 
 from lecture_lib import datasets, validation
 from lecture_lib.inputs import InputError
+from lecture_lib.models.bagging import Bagging
+from lecture_lib.models.decision_tree import DecisionTree
+from lecture_lib.models.fast import ensembles
 from lecture_lib.models.forest import RandomForest
-from lecture_lib.models.trees import grove
-from lecture_lib.models.trees.decision_tree import DecisionTree
 from tests.support import REFERENCE, passes_sklearn_checks
 
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(grove, "BATCH", 1000)
+    monkeypatch.setattr(ensembles, "BATCH", 1000)
 
 
 def used_features(tree):
-    return set(tree.nodes_.feature[~tree.nodes_.is_leaf].tolist())
+    return {node.split.feature for node in tree.nodes_ if node.split}
 
 
 @pytest.mark.parametrize("criterion", ["gini", "gain", "gain_ratio"])
 def test_trees_grown_together_equal_trees_grown_alone(criterion, small_batches):
     X, y = datasets.load("penguins")
-    data = grove.Ranked.read(X, y)
-    weights = np.random.default_rng(0).poisson(size=(5, len(y)))
-    together = grove.Grove(DecisionTree(criterion), data, weights).members
-    assert list(map(str, together)) == [str(DecisionTree(criterion).fit(X, y, w)) for w in weights]
+    bag = Bagging(DecisionTree(criterion), 5).fit(X, y)
+    for tree, times in zip(bag.members_, bag.times_drawn_, strict=True):
+        alone = DecisionTree(criterion).fit(X, y, times)
+        assert str(tree.rules()) == str(alone.rules())
+        np.testing.assert_allclose(tree.predict_proba(X), alone.predict_proba(X), atol=1e-12)
+
+
+def test_a_tree_that_draws_one_feature_is_the_plain_tree_on_that_feature(small_batches):
+    X, y = datasets.load("wine")
+    forest = RandomForest(8, 1, "tree").fit(X, y)
+    for tree, times in zip(forest.members_, forest.times_drawn_):
+        assert str(tree) == str(DecisionTree().fit(X.iloc[:, [*used_features(tree)]], y, times))
+
+
+def test_a_seed_gives_the_same_forest_from_release_to_release():
+    forest = RandomForest(6, random_state=3).fit(*datasets.load("penguins"))
+    assert [tree.n_leaves_ for tree in forest.members_] == [12, 13, 10, 10, 15, 10]
 
 
 @pytest.mark.parametrize("name", ["penguins", "wine"])
@@ -42,7 +56,7 @@ def test_votes_and_out_of_bag_error_are_those_of_the_members(name, small_batches
     wrong = forest.classes_[unseen.argmax(axis=1)] != y
     assert forest.oob_error_ == pytest.approx(wrong[unseen.any(axis=1)].mean())
     for tree, times in zip(forest.members_, forest.times_drawn_, strict=True):
-        assert tree.nodes_.counts[0].tolist() == [times[y == c].sum() for c in forest.classes_]
+        assert tree.nodes_[0].counts.tolist() == [times[y == c].sum() for c in forest.classes_]
 
 
 def test_features_per_tree_and_per_split(small_batches):
@@ -51,7 +65,7 @@ def test_features_per_tree_and_per_split(small_batches):
     assert max(map(len, per_tree)) == 2 and len(set(map(frozenset, per_tree))) > 12
     assert min(len(used_features(t)) for t in RandomForest(20, 2).fit(X, y).members_) > 2
     roots = RandomForest(650, 1, max_depth=1).fit(X, y).members_
-    assert np.bincount([tree.nodes_.feature[0] for tree in roots], minlength=13).min() > 25
+    assert np.bincount([tree.nodes_[0].split.feature for tree in roots], minlength=13).min() > 25
 
 
 @pytest.mark.parametrize("useful", [list(range(30)), list("abcdefghij") * 3])

@@ -1,0 +1,89 @@
+"""Fit and ask an ensemble's trees together: far quicker than one at a time."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from lecture_lib.inputs import Bools, Floats, Ints, Table
+from lecture_lib.models.base import likeliest
+from lecture_lib.models.fast.batch import Batch, BatchTree, grow_large_tree
+from lecture_lib.models.fast.grower import FeatureDraw, grow_levels
+from lecture_lib.models.fast.rows import SortedTable
+from lecture_lib.models.members import NO_VOTE, Poll, Trainer
+from lecture_lib.models.trees.boxes import Boxes
+from lecture_lib.models.trees.grower import Settings
+
+BATCH = 2**16  # rows × trees that are grown, or asked, at once
+
+
+class TreePoll(Poll):
+    """The rows are coded once for all the trees, and a batch's trees are walked together."""
+
+    def read(self, X: Table) -> Floats:
+        return np.ascontiguousarray(self.columns.encode(X, self.user))
+
+    def votes(self, members: list[Any], X: Floats, asked: Bools | None = None) -> Iterator[Ints]:
+        missing, at_once, done = np.isnan(X).any(), max(BATCH // len(X), 1), 0
+        for batch, roots in _batches(members):
+            for first in range(0, len(roots), at_once):
+                root = roots[first : first + at_once]
+                if asked is None:
+                    row = np.arange(len(X))[None].repeat(len(root), axis=0).ravel()
+                    votes = _vote(batch, X, row, root.repeat(len(X)), missing)
+                    yield from votes.reshape(len(root), -1)
+                else:
+                    tree, row = asked[done : done + len(root)].nonzero()
+                    votes = np.full((len(root), len(X)), NO_VOTE)
+                    votes[tree, row] = _vote(batch, X, row, root[tree], missing)
+                    yield from votes
+                done += len(root)
+
+
+class TreeTrainer(Trainer):
+    """The rows are sorted only once, and a sample is given as weights."""
+
+    def __init__(
+        self, data: SortedTable, settings: Settings, as_model: Callable[[BatchTree], Any], user: str
+    ) -> None:
+        self.data, self.settings, self.as_model = data, settings, as_model
+        self.X, self.y, self.takes_weights = data.values, data.y, True
+        self.poll = TreePoll(data.columns, data.classes, user)
+
+    def fit_weighted(self, weights: Floats) -> Any:
+        return self.as_model(grow_large_tree(self.data, weights, self.settings))
+
+    def fit_sample(self, times_drawn: Ints) -> Any:
+        return self.fit_weighted(times_drawn.astype(float))
+
+    def fit_samples(
+        self, times_drawn: np.ndarray, features: FeatureDraw | None = None
+    ) -> list[Any]:
+        members, at_once = [], max(BATCH // len(self.y), 1)
+        for first in range(0, len(times_drawn), at_once):
+            weights = times_drawn[first : first + at_once]
+            batch = Batch(grow_levels(self.data, weights, self.settings, features, first))
+            members += [self.as_model(BatchTree(batch, root)) for root in range(len(weights))]
+        return members
+
+
+def voting_boxes(members: list[Any]) -> Boxes:
+    """The leaves of all the trees that a `TreeTrainer` fitted. A box's `proba` is its vote."""
+    each, first = [], 0
+    for batch, roots in _batches(members):
+        boxes = batch.voting_boxes(members[0].n_features_in_)
+        each.append(boxes._replace(tree=first + boxes.tree))
+        first += len(roots)
+    return Boxes(*map(np.concatenate, zip(*each)))
+
+
+def _batches(members: list[Any]) -> Iterator[tuple[Batch, Ints]]:
+    for batch, own in groupby(members, lambda member: member.tree_.batch):
+        yield batch, np.array([member.tree_.root for member in own])
+
+
+def _vote(batch: Batch, X: Floats, row: Ints, root: Ints, missing: np.bool_) -> Ints:
+    if missing:
+        return likeliest(batch.proba(X, row, root))
+    return batch.majority[batch.walk(X, row, root)]
