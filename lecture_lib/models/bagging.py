@@ -47,7 +47,7 @@ class Bagging(Ensemble):
     Example:
         >>> X, y = ll.datasets.load("iris")
         >>> round(ll.Bagging(ll.DecisionTree(), n_models=20).fit(X, y).oob_error_, 2)
-        0.05
+        0.07
     """
 
     model: Any

@@ -177,7 +177,7 @@ def test_row_order_label_names_and_column_order_do_not_matter(criterion):
     X, y = random_table(rng, 300, ["number", "text", "tied"], gaps=0.1, classes=3)
     before, order, names = X.copy(), rng.permutation(300), np.array(["z", "m", "a"])
     proba = DecisionTree(criterion).fit(X, y).predict_proba(X)
-    other = DecisionTree(criterion).fit(X.iloc[order], pd.Series(names[y[order]]))
+    other = DecisionTree(criterion).fit(X.iloc[order], pd.Series(names[y]).iloc[order])
     np.testing.assert_allclose(other.predict_proba(X.iloc[:, ::-1])[:, ::-1], proba, atol=1e-9)
     np.testing.assert_allclose(proba.sum(axis=1), 1)
     shallow = [DecisionTree(criterion, 2).fit(table, y) for table in (X, X.iloc[:, ::-1])]

@@ -103,7 +103,8 @@ def test_a_members_setting_can_be_searched():
 @pytest.mark.filterwarnings("error")
 def test_any_member_works_and_nothing_of_the_callers_changes(member):
     X, y = ll.datasets.load("iris")
-    X = X.set_axis(np.random.default_rng(0).permutation(len(X)))
+    index = np.random.default_rng(0).permutation(len(X))
+    X, y = X.set_axis(index), y.set_axis(index)
     before, attributes = X.copy(), set(vars(member))
     for model in each_ensemble(member):
         for table in (X, X.to_numpy(copy=True)):
