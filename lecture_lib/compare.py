@@ -148,10 +148,11 @@ def models(
         k: The number of folds.
         noise: The proportion of training labels that is made wrong, for `noise_loss`.
         random_state: The seed of the folds and the noise.
-        metric: A name or a function, as for `validation.cross_validate`. Higher is better, except
-            for `"fpr"`, so negate a cost. The default is accuracy, unless one class has more than
-            three times the rows of another. Then it is ROC AUC, for two classes and models that
-            all give scores, and otherwise balanced accuracy.
+        metric: A name or a function, as for `validation.cross_validate`. One that is lower for
+            right answers than for wrong ones, such as `"fpr"` or a cost, ranks the lowest first.
+            The default is accuracy, unless one class has more than three times the rows of
+            another. Then it is ROC AUC, for two classes and models that all give scores, and
+            otherwise balanced accuracy.
         positive: The class to be found, as for `validation.cross_validate`.
 
     Example:
@@ -177,6 +178,7 @@ def models(
     entrants = _entrants(course_models() if models is None else models)
     metric, reason = _default_metric(codes, classes, entrants) if metric is None else (metric, "")
     measure = _one_measure(metric, y, positive)
+    sign = measure.sign(codes, classes)
     folds = _suitable(k_fold(codes, k, random_state=random_state), classes[codes], measure)
     _warn_of_ids(X)
 
@@ -198,7 +200,7 @@ def models(
                 del runs[name]
         notes[name] = notes[name] or (str(warned[0].message) if warned else "")
     notes[BASELINE] = reason
-    return _rank(runs, notes, measure, classes)
+    return _rank(runs, notes, measure, sign, classes)
 
 
 def differences(table: pd.DataFrame, against: str | None = None) -> pd.DataFrame:
@@ -293,10 +295,13 @@ def _run(model: Any, trial: Trial, measure: Measure) -> Run:
 
 
 def _rank(
-    runs: dict[str, list[list[Run]]], notes: dict[str, str], measure: Measure, classes: Labels
+    runs: dict[str, list[list[Run]]],
+    notes: dict[str, str],
+    measure: Measure,
+    sign: int,
+    classes: Labels,
 ) -> pd.DataFrame:
     """The table. `runs` has each fold's three trials, for each model that did not refuse."""
-    sign = -1 if measure.name == "fpr" else 1
     rows, scores = {}, dict.fromkeys(notes, [np.nan] * len(runs[BASELINE]))
     for name, folds in runs.items():
         clean, noisy, half = (pd.DataFrame(trial) for trial in zip(*folds))
@@ -321,7 +326,8 @@ def _rank(
     lead = differences(table).dropna()
     wins, losses = (sign * lead > 0).sum(axis=1), (sign * lead < 0).sum(axis=1)
     paired = lead.mean(axis=1), lead.std(axis=1), wins, losses
-    corner = ", ".join(filter(None, [f"judged by {measure.name}", measure.whose]))
+    how = [f"judged by {measure.name}", measure.whose, "lower is better" * (sign < 0)]
+    corner = ", ".join(filter(None, how))
     return table.assign(**dict(zip(PAIRED, paired))).rename_axis(index="model", columns=corner)
 
 

@@ -9,7 +9,16 @@ from typing import Any
 import numpy as np
 
 from lecture_lib import metrics
-from lecture_lib.inputs import Column, Floats, InputError, Labels, Table, check_choice, read_labels
+from lecture_lib.inputs import (
+    Column,
+    Floats,
+    InputError,
+    Ints,
+    Labels,
+    Table,
+    check_choice,
+    read_labels,
+)
 
 
 def _accuracy(y_true: Labels, y_pred: Labels) -> float:
@@ -62,11 +71,22 @@ class Measure:
 
     def judge(self, model: Any, X: Table, truth: Labels, predicted: Labels) -> float:
         """The measure on one test set, or NaN if it is undefined there."""
-        if not self.positives:
-            return self._call(truth, predicted)
         if (self.needs_scores or len(self.positives) > 1) and not self.suits(truth):
             return np.nan
         scores = _class_scores(model, X, self.name) if self.needs_scores else {}
+        return self._value(truth, predicted, scores)
+
+    def sign(self, codes: Ints, classes: Labels) -> int:
+        """1 if higher is better, or -1 for a cost: one that is lowest when every row is right."""
+        right, wrong = (
+            self._value(classes[codes], said, {c: 1.0 * (said == c) for c in self.positives})
+            for said in (classes[codes], classes[codes - 1])
+        )
+        return -1 if right < wrong else 1
+
+    def _value(self, truth: Labels, predicted: Labels, scores: dict[Any, Floats]) -> float:
+        if not self.positives:
+            return self._call(truth, predicted)
         values = []
         for c in self.positives:
             if len(self.positives) > 1 and c not in truth:
@@ -91,7 +111,7 @@ def read_measures(wanted: Any, y: Column, positive: Any) -> list[Measure]:
     classes = found.tolist()
     if positive is not None:
         check_choice("positive", positive, classes)
-    elif classes == [0, 1]:  # False and True too
+    elif classes in ([0, 1], [-1, 1]):  # False and True too
         positive = classes[1]
     elif len(classes) == 2:
         positive = classes[0] if codes.mean() > 0.5 else classes[1]  # the rarer

@@ -83,6 +83,17 @@ def test_models_are_ranked_and_paired_fold_by_fold(metric, sign):
         assert found.tolist() == pytest.approx((own - scores["stump"]).tolist())
 
 
+def test_a_cost_ranks_the_lowest_first():
+    X, y = ll.datasets.moons()
+    cost, accuracy = (
+        compare.models(X, y, {"bayes": ll.NaiveBayes()}, metric=metric)
+        for metric in [lambda truth, said: np.mean(truth != said), "accuracy"]
+    )
+    assert cost.index.tolist() == ["bayes", compare.BASELINE]
+    same = ["wins", "losses", "noise_loss"]
+    assert cost[same].to_numpy() == pytest.approx(accuracy[same].to_numpy())
+
+
 def test_a_metric_undefined_in_some_folds_is_not_averaged_over_the_others():
     X, y = rare_table(shift=1.6)
     with pytest.warns(UserWarning, match="undefined"):

@@ -53,7 +53,9 @@ def test_three_classes_are_averaged(ours, scoring):
     assert_allclose(cross_validate(model, *WINE, 4, ours)[ours], oracle(model, *WINE, scoring))
 
 
-@pytest.mark.parametrize("labels", [y == "B", (y == "B").astype(int)], ids=["bool", "int"])
+@pytest.mark.parametrize(
+    "labels", [y == "B", 1 * (y == "B"), 2 * (y == "B") - 1], ids=["bool", "0", "-1"]
+)
 def test_one_or_true_is_positive_even_if_commoner(labels):
     found = cross_validate(ll.NaiveBayes(), X, labels, 4, "recall")["recall"]
     assert_allclose(found, oracle(ll.NaiveBayes(), X, labels, "recall"))

@@ -1,13 +1,20 @@
 """The package as a whole: what an import loads, what completion offers, and who imports whom."""
 
+import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import jedi
 import pytest
 
 import lecture_lib as ll
 from tests.support import CHAPTERS, ROOT
+
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in (ROOT / "lecture_lib").rglob("*.py")
+}
 
 
 def printed(code):
@@ -54,3 +61,27 @@ def test_completion_offers_every_public_name(path, expected):
     script = jedi.Script(f"import lecture_lib as ll\n{path}.", project=jedi.Project(ROOT))
     assert expected <= offered
     assert set(eval(path).__all__) | expected <= {found.name for found in script.complete()}
+
+
+def imported_by(module):
+    """The package's modules that this one imports, at the top or inside a function."""
+    for node in ast.walk(ast.parse(MODULES[module].read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names if alias.name in MODULES)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{module} has a relative import"
+            if node.module in MODULES:
+                names = (f"{node.module}.{alias.name}" for alias in node.names)
+                yield from (name if name in MODULES else node.module for name in names)
+
+
+def test_imports_run_one_way():
+    """Among the files and folders of each folder: so between trees/ and rules/, too."""
+    uses = {}
+    for module in MODULES:
+        for other in imported_by(module):
+            here, there = [*module.split("."), "__init__"], [*other.split("."), "__init__"]
+            depth = next((i for i, (a, b) in enumerate(zip(here, there), 1) if a != b), None)
+            if depth:
+                uses.setdefault(".".join(here[:depth]), set()).add(".".join(there[:depth]))
+    TopologicalSorter(uses).prepare()  # raises a CycleError that names the cycle
