@@ -47,9 +47,9 @@ def markdown(output: Json) -> str:
 
 
 def statement(cell: Json) -> str:
-    """The question that a cell shows, without the hints that are folded under it."""
+    """The question that a cell shows, without what follows: how to type it, and the hints."""
     shown = next(filter(None, map(markdown, cell.get("outputs", []))), "")
-    return shown.partition("<details")[0].strip()
+    return re.split("Answer with a letter|<details", shown)[0].strip()
 
 
 def digest(text: str) -> str:

@@ -46,9 +46,10 @@ def match(left: list[Cell], right: list[Cell], chapter: str) -> dict[int, int]:
         if likeness and likeness[best := max(likeness, key=likeness.__getitem__)] >= 0.5:
             pair(i, best)
     # A reworded cell is known by its neighbour: first the one below, as a heading is.
+    ends = {-1: -1, len(left): len(right)}
     for step in (-1, 1):
         for i in range(len(left))[::step]:
-            j = pairs.get(i - step, -2) + step
+            j = pairs.get(i - step, ends.get(i - step, -2)) + step
             if 0 <= j < len(right) and left[i].kind == right[j].kind and left[i].lines:
                 pair(i, j)
     return pairs

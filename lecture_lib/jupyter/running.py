@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from http.client import HTTPException
+from itertools import chain
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -31,7 +32,7 @@ def open_notebooks(folder: Path) -> set[Path]:
 
 def _may_reach(root: Path, folder: Path) -> bool:
     """The folder is under the root, or under a link that is in the root."""
-    entrances = [root, *(path for path in root.iterdir() if path.is_symlink())]
+    entrances = chain([root], filter(Path.is_symlink, root.glob("*")))
     return any(folder.resolve().is_relative_to(path.resolve()) for path in entrances)
 
 

@@ -118,6 +118,8 @@ class Folder:
         return Merge(base, copy.notebook["cells"], new, chapter)
 
     def _add(self, chapter: str) -> None:
+        if (self.path / chapter).exists():  # with other capitals, on Windows or macOS
+            return
         notebook = self.edition.notebooks[chapter]
         write(self.path / chapter, dump(self._stamped(notebook, chapter)))
         self.outcome.added.append(chapter)

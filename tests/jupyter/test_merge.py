@@ -9,6 +9,8 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from lecture_lib.jupyter.cells import statement
+from lecture_lib.practice.exercise import Choice
 from tests.jupyter.folders import NAME, chapter, exercise, read, shown
 
 
@@ -80,6 +82,20 @@ def test_an_edit_stays_where_the_course_has_not_changed(term):
     assert cells.sources[2:4] == ["A sum adds up.", "area = 4"] and cells.marks == []
     assert cells["title"].metadata.slideshow.slide_type == "skip"
     assert cells["setup"].outputs == shown("my own result")
+
+
+@pytest.mark.parametrize("name", ["title", "prose", "mean-heading", "summary"])
+def test_a_reworded_cell_with_a_new_id_is_known_by_its_neighbours(term, name):
+    with term.student() as cells:
+        cells[name].source += " Mine."
+    with term.lecturer() as cells:
+        cells[5:11] = cells[8:11] + cells[5:8]
+        for cell in cells:
+            cell.source += f" ({cell.id})" * (cell.cell_type == "markdown")
+        new_ids(cells)
+    cells = term.update()
+    (mark,) = cells.marks
+    assert cells[mark - 1].source.endswith(f"({name})") and "Mine." in cells[mark + 1].source
 
 
 def test_the_same_correction_on_both_sides_is_no_conflict(term):
@@ -178,6 +194,11 @@ def test_new_hints_or_a_new_name_do_not_change_an_exercise(term):
     cells = term.update()
     assert cells.marks == [] and cells["mean-answer"].outputs == shown("✓ `total` is right.")
     assert "average" in cells["mean-question"].source
+
+
+def test_how_to_type_an_answer_is_no_part_of_the_question():
+    choice = Choice(question="Which?", options={"This": "", "That": ""}, answer="a", hints=["Look"])
+    assert statement({"outputs": shown(choice._repr_markdown_())}).endswith("That")
 
 
 def test_a_verdict_survives_in_a_check_cell_that_was_never_edited(term):

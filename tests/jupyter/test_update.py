@@ -208,6 +208,13 @@ def test_a_failure_at_any_write_loses_nothing(term, monkeypatch, error, call, su
     assert list(files(term.folder / "backups").values()) == [saved]
 
 
+def test_a_read_only_chapter_is_left(term, monkeypatch):
+    term.correct()
+    saved = files(term.folder)
+    monkeypatch.setattr(os, "access", lambda *_: False)  # chmod would not stop root
+    assert "read-only" in term.run("start") and files(term.folder) == saved
+
+
 def test_data_arrives_and_solutions_do_not(term):
     names = ["a.csv", "b.csv", "data/c.csv", ".git/x", "homework/hw.ipynb", "homework/keys.json"]
     for name in names:
