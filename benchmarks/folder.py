@@ -27,7 +27,7 @@ def main():
         unpack_old_folder(folder)
         row("`update`, from 0.1.0", processor_time(lambda: Folder(folder).update()))
         row("what `start` adds", processor_time(lambda: Folder(folder).update(merging=False)))
-        row("`progress`", processor_time(lambda: ll.progress(folder)))
+        row("`progress`, with its imports", processor_time(lambda: ll.progress(folder)))
         shutil.rmtree(folder / "backups")
         for n in range(STUDENTS):
             shutil.copytree(folder, Path(root, "class", str(n)), copy_function=os.link)
