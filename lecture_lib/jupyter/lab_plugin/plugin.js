@@ -9,6 +9,7 @@
       display: block; position: relative; width: 1000px; max-width: 100%; height: 30px;
       margin: -30px 0 0; font-size: 16px; cursor: pointer;
     }
+    .jp-Deck .lecture-run-all { margin-inline: auto; }
   </style>`;
 
   function addButton(app, image) {
