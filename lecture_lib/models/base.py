@@ -91,7 +91,7 @@ class Classifier(Estimator):
     def score(self, X: Table, y: Column) -> float:
         """Accuracy: the proportion of rows predicted correctly."""
         predicted, truth = self.predict(X), as_column(y)
-        require_same_rows(as_rows(X), truth)
+        require_same_rows(as_rows(X), y)
         return float(np.mean(predicted == np.asarray(truth)))
 
     def _read_training(self, X: Table, y: Column) -> tuple[Floats, Ints]:

@@ -36,14 +36,12 @@ def distance_table(queries: Floats, X: Floats, distance: str) -> Floats:
 
 def nearest(table: Floats, k: int) -> Neighbors:
     """For each query, take the nearest row and strike it out of the table, k times."""
-    np.minimum(table, 1e308, out=table)  # ∞ is kept for "struck out"
-    queries, distances, rows = np.arange(len(table)), [], []
-    for _ in range(k):
-        row = table.argmin(axis=1)  # of equals, the earliest
-        rows.append(row)
-        distances.append(table[queries, row])
-        table[queries, row] = np.inf
-    return np.transpose(distances), np.transpose(rows)
+    remaining = np.minimum(table, 1e308)  # a copy, in which ∞ can only mean "struck out"
+    queries, rows = np.arange(len(table)), np.empty((len(table), k), int)
+    for i in range(k):
+        rows[:, i] = remaining.argmin(axis=1)  # of equals, the earliest
+        remaining[queries, rows[:, i]] = np.inf
+    return np.take_along_axis(table, rows, axis=1), rows
 
 
 @dataclass(eq=False)
@@ -108,23 +106,9 @@ class KNearestNeighbors(Classifier):
         for start in range(0, len(queries), size):
             block = queries[start : start + size]
             rows = self._worth_measuring(block)
-            distances, places = nearest(distance_table(block, self.X_[rows], self.distance), self.k)
+            table = distance_table(block, self.X_.take(rows, axis=0), self.distance)
+            distances, places = nearest(table, self.k)
             yield distances, rows[places]
-
-    def _worth_measuring(self, queries: Floats) -> Ints:
-        """Every training row or, in a large table, those that may be near one of the queries.
-
-        ‖q − x‖² = ‖q‖² − 2q·x + ‖x‖², and one matrix product gives every q·x very quickly.
-        Rounding blurs the result, so it serves only to rule out rows that are clearly too far.
-        """
-        n, d = self.X_.shape
-        if self.distance != "euclidean" or n < 1000 or d < 10:
-            return np.arange(n)
-        with np.errstate(all="ignore"):  # an overflow rules nothing out
-            rough = -2 * queries @ self.X_.T + self.squares_  # ‖q‖² is the same for every x
-            blur = 1e-10 * (1 + self.squares_.max() + np.vecdot(queries, queries))
-            limit = np.partition(rough, self.k - 1)[:, self.k - 1] + blur
-        return np.flatnonzero(~(rough > limit[:, None]).all(axis=0))
 
     def vote_weights(self, distances: Floats) -> Floats:
         """1 for each neighbour, or 1/distance. Neighbours at distance 0 share the whole vote."""
@@ -148,6 +132,21 @@ class KNearestNeighbors(Classifier):
             votes[queries, label] += weight
             winners.append(votes.argmax(axis=1))
         return np.array(winners)
+
+    def _worth_measuring(self, queries: Floats) -> Ints:
+        """Every training row or, in a large table, those that may be near one of the queries.
+
+        ‖q − x‖² = ‖q‖² − 2q·x + ‖x‖², and one matrix product gives every q·x very quickly.
+        Rounding blurs the result, so it serves only to rule out rows that are clearly too far.
+        """
+        n, d = self.X_.shape
+        if self.distance != "euclidean" or n < 1000 or d < 10:
+            return np.arange(n)
+        with np.errstate(all="ignore"):  # an overflow rules nothing out
+            rough = -2 * queries @ self.X_.T + self.squares_  # ‖q‖² is the same for every x
+            blur = 1e-10 * (1 + self.squares_.max() + np.vecdot(queries, queries))
+            limit = np.partition(rough, self.k - 1)[:, self.k - 1] + blur
+        return np.flatnonzero(~(rough > limit[:, None]).all(axis=0))
 
     def _check_settings(self) -> None:
         check_choice("distance", self.distance, DISTANCES)

@@ -43,7 +43,7 @@ class Perceptron(LinearClassifier):
     scikit-learn's `Perceptron(shuffle=False, tol=None)`. There are no probabilities.
 
     Args:
-        learning_rate: η. It scales the weights, and leaves the boundary where it is.
+        learning_rate: η. It only scales the weights, unless rounding tips a score of 0.
         max_epochs: The most passes through the training set.
 
     Attributes:

@@ -37,29 +37,33 @@ class SoftmaxLikelihood(Likelihood):
     def newton_step(self) -> Floats:
         """The s for which −H s = ∇J.
 
-        H has (K(d + 1))² entries, too many to write out. Conjugate gradients, `cg`, needs only its
-        products with vectors. It is quickest on a round hill, so we solve for u, where s = R u and
-        R stretches the hill until that of an average class is round.
+        H has (K(d + 1))² entries, too many to write out. The method of conjugate gradients, `cg`,
+        needs only its products with vectors. That is quickest on a hill that curves equally in
+        every direction, so we solve for u, where s = R u and R evens out the curvature.
         """
-        D = (self.p * (1 - self.p)).mean(axis=1)
-        R = rounding_matrix(self.X.T * D @ self.X + np.diagflat(self.l2))
+        D = (self.p * (1 - self.p)).mean(axis=1)  # of an average class
+        R = whitening(self.X.T * D @ self.X + np.diagflat(self.l2))
 
         def step(u: Floats) -> Floats:
-            s = R @ u.reshape(-1, self.w.shape[1])
-            return s - s.mean(axis=1, keepdims=True)
+            return sum_to_zero(R @ u.reshape(-1, self.w.shape[1]))
 
-        b = (R.T @ (self.gradient - self.gradient.mean(axis=1, keepdims=True))).ravel()
-        A = LinearOperator(
-            (b.size, b.size), lambda u: R.T @ self.curvature_times(step(u)), dtype=float
-        )
-        u, _ = cg(A, b)
+        def curvature(u: Floats) -> Floats:
+            return R.T @ sum_to_zero(self.curvature_times(step(u)))
+
+        slope = (R.T @ sum_to_zero(self.gradient)).ravel()
+        u, _ = cg(LinearOperator((slope.size, slope.size), curvature, dtype=float), slope)
         return step(u)
 
     def is_singular(self) -> bool:
         return True  # raising every class's intercept alike changes nothing
 
 
-def rounding_matrix(A: Floats) -> Floats:
+def sum_to_zero(s: Floats) -> Floats:
+    """The step that changes the probabilities as s does, and sums to zero over the classes."""
+    return s - s.mean(axis=1, keepdims=True)
+
+
+def whitening(A: Floats) -> Floats:
     """An R for which RᵀAR = I. It leaves out the directions in which A is flat."""
     S = unit_scale(A)
     curvatures, directions = np.linalg.eigh(S[:, None] * A * S)

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog
+from scipy.special import softmax
 from sklearn import linear_model
 
 import lecture_lib as ll
@@ -90,6 +91,17 @@ def test_every_step_is_the_textbook_newton_step():
         p = 1 / (1 + np.exp(-X @ w))
         w = w + np.linalg.solve(X.T * (p * (1 - p)) @ X, X.T @ (y - p))
         assert_allclose(step.w, w, rtol=0, atol=1e-7)
+
+
+def test_a_softmax_step_solves_newtons_equations_whatever_the_units():
+    rng = np.random.default_rng(0)
+    X, y = np.c_[np.ones(60), rng.normal(size=(60, 3))], np.eye(4)[np.arange(60) % 4]
+    w, units = rng.normal(size=(4, 4)), np.array([1, 1e-6, 1, 1e6])
+    p = softmax(X @ w, axis=1)
+    curvature = sum(np.kron(np.outer(x, x), np.diag(q) - np.outer(q, q)) for x, q in zip(X, p))
+    expected = np.linalg.pinv(curvature, 1e-10) @ (X.T @ (y - p)).ravel()
+    here = SoftmaxLikelihood(X * units, y, w / units[:, None], np.zeros((4, 1)))
+    assert_allclose((here.newton_step * units[:, None]).ravel(), expected, atol=1e-3)
 
 
 def test_huge_scores_neither_overflow_nor_lose_the_log_likelihood():

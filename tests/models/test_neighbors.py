@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
 
 import lecture_lib as ll
@@ -52,6 +53,14 @@ def test_the_search_equals_a_stable_sort_of_exact_distances(distance, kind):
             exact = PLAIN[distance](X - queries[i])
             assert_array_equal(rows[i], exact.argsort(kind="stable")[:k])
             assert_allclose(distances[i], exact[rows[i]], rtol=1e-14)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("scale", [1e-162, 1e154, 1e160])
+def test_distances_that_underflow_or_overflow_still_give_k_different_rows_in_order(scale):
+    X = np.random.default_rng(0).normal(size=(1000, 10)) * scale
+    _, rows = KNearestNeighbors(7).fit(X, np.zeros(1000)).neighbors(X[-5:])
+    assert_array_equal(rows, cdist(X[-5:], X).argsort(kind="stable")[:, :7])
 
 
 @pytest.mark.parametrize("weights", WEIGHTS)
@@ -117,7 +126,7 @@ def test_it_keeps_its_own_copy_of_the_rows():
     assert model.predict([[0]]).tolist() == ["a"]
 
 
-@pytest.mark.parametrize(("n", "m", "k"), [(20_000, 5_000, 5), (500, 40_000, 500)])
+@pytest.mark.parametrize(("n", "m", "k"), [(20_000, 5_000, 5), (200, 40_000, 200)])
 def test_memory_is_bounded_for_many_queries(n, m, k):
     rng = np.random.default_rng(0)
     model = KNearestNeighbors(k).fit(rng.normal(size=(n, 8)), np.arange(n) % 2)

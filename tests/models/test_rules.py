@@ -58,6 +58,7 @@ def random_table(seed, n=40):
         (at_most(2), "x ≤ 2", [1, 2]),
         (between(1, 2), "1 ≤ x ≤ 2", [1, 2]),
         (at_least(1) & above(1) & at_most(3) & below(3), "1 < x < 3", [2]),
+        (above(1.99999999999), "x > 1.99999999999", [2, 3]),
         (2, "x = 2", [2]),
         ([1, 3], "x in {1, 3}", [1, 3]),
         (none_of(2), "x ≠ 2", [1, 3]),
@@ -151,6 +152,19 @@ def test_fit_learns_the_default_and_the_class_order():
     assert (model.default_, model.class_order_) == ("no", ["yes", "no"])
     assert clone(model).rules == model.rules
     assert cross_val_score(RuleList(ADVICE, default="yes"), X, Y, cv=2).tolist() == [1, 1]
+
+
+def test_labels_sorted_without_their_rows_are_refused_if_the_rows_have_an_index():
+    model, shuffled = RuleList(ADVICE, default="yes"), Y.sort_values()
+    for judge in [ADVICE[0].count, model.fit, model.report, model.score]:
+        with pytest.raises(InputError, match="different orders"):
+            judge(X, shuffled)
+    with pytest.raises(InputError, match="different orders"):
+        mine_rules(X, shuffled, 0.2, 0.8)
+    with pytest.raises(InputError, match="different orders"):
+        entropy_cuts(X["humidity"], shuffled)
+    rows = X.loc[shuffled.index].to_numpy()
+    assert Rule({"x1": "overcast"}, "yes").count(rows, shuffled) == (4, 4, 14)
 
 
 def test_arrays_have_numbered_columns_and_labels_keep_their_type():

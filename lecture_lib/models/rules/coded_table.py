@@ -55,7 +55,7 @@ class CodedTable:
 
 def read_rows(X: Table, needed: Iterable[Any]) -> CodedTable:
     """The columns that some rules need. The others may hold anything."""
-    X = as_rows(X)
+    X = given = as_rows(X)
     if not isinstance(X, pd.DataFrame):
         X = pd.DataFrame(X, columns=[f"x{j + 1}" for j in range(X.shape[1])])
     names = list(dict.fromkeys(needed))
@@ -65,8 +65,8 @@ def read_rows(X: Table, needed: Iterable[Any]) -> CodedTable:
             cure = f"Did you mean {near!r}?" if near else f"Its columns are {X.columns.tolist()}."
             raise InputError(f"A rule asks about the column {name!r}, which X lacks. {cure}")
     if not names:
-        return CodedTable(np.empty((len(X), 0)), Columns([], [], named=True), X)
-    return CodedTable(*read_features(X[names]), X)
+        return CodedTable(np.empty((len(X), 0)), Columns([], [], named=True), given)
+    return CodedTable(*read_features(X[names]), given)
 
 
 def require_same_kind(value: Any, held: Any, asker: str, column: Any) -> None:
