@@ -8,7 +8,7 @@ from pathlib import Path
 
 import lecture_lib as ll
 from benchmarks.timing import heading, ms, row
-from lecture_lib.jupyter.update import Folder
+from lecture_lib.jupyter.update import StudentFolder
 from tests.jupyter.folders import unpack_old_folder
 
 STUDENTS = 300
@@ -25,8 +25,10 @@ def main():
     with tempfile.TemporaryDirectory() as root:
         folder = Path(root, "course")
         unpack_old_folder(folder)
-        row("`update`, from 0.1.0", processor_time(lambda: Folder(folder).update()))
-        row("what `start` adds", processor_time(lambda: Folder(folder).update(merging=False)))
+        row("`update`, from 0.1.0", processor_time(lambda: StudentFolder(folder).update()))
+        row(
+            "what `start` adds", processor_time(lambda: StudentFolder(folder).update(merging=False))
+        )
         row("`progress`, with its imports", processor_time(lambda: ll.progress(folder)))
         shutil.rmtree(folder / "backups")
         for n in range(STUDENTS):

@@ -7,7 +7,16 @@ from functools import cache
 from pathlib import Path
 
 from lecture_lib.errors import InputError
-from lecture_lib.jupyter.cells import KEY, Cell, Json, checked, outline, parse, questions, source
+from lecture_lib.jupyter.cells import (
+    KEY,
+    Fingerprint,
+    Json,
+    checked,
+    outline,
+    parse,
+    questions,
+    source,
+)
 from lecture_lib.jupyter.edition import Edition, chapters
 from lecture_lib.jupyter.record import Record, first_release
 from lecture_lib.jupyter.update import BACKUPS
@@ -82,7 +91,7 @@ def _read(path: Path, notebook: Json) -> Sheet:
 
 
 @cache
-def _blank_answers() -> list[Cell]:
+def _blank_answers() -> list[Fingerprint]:
     installed = [outline(n["cells"], displays=False) for n in Edition().notebooks.values()]
     editions = [*first_release().values(), *installed]
     return [cell for cells in editions for cell in cells if cell.role == "answer"]

@@ -64,7 +64,7 @@ def display_digest(cell: Json) -> str:
 
 
 @dataclass(frozen=True)
-class Cell:
+class Fingerprint:
     """Enough of a cell to recognise it later, and to tell what has changed in it."""
 
     id: str
@@ -85,19 +85,19 @@ class Cell:
         return "|".join(astuple(self)).rstrip("|")
 
     @classmethod
-    def unpack(cls, packed: str) -> "Cell":
+    def unpack(cls, packed: str) -> "Fingerprint":
         fields = packed.split("|")
         return cls(*fields, *[""] * (5 - len(fields)))
 
 
-def outline(cells: list[Json], displays: bool = True) -> list[Cell]:
+def outline(cells: list[Json], displays: bool = True) -> list[Fingerprint]:
     """The fingerprint of each cell. Without `displays` it is quicker, and ignores the outputs."""
     result, exercises = [], {}
     for cell in cells:
         kind, text, metadata = cell["cell_type"], source(cell), cell["metadata"]
         # To renumber an exercise is not to change it.
         plain = re.sub(r"\bex\d+\b", "ex", text) if kind == "code" else text
-        entry = Cell(
+        entry = Fingerprint(
             id=str(cell.get("id") or metadata.get("id", "")),  # Colab moves it
             kind="kept" if KEY in metadata and kind != "code" else kind,
             lines=" ".join(digest(line.rstrip()) for line in plain.splitlines() if line.strip()),
@@ -126,9 +126,9 @@ def slide_type(cell: Json) -> str:
     return cell["metadata"].get("slideshow", {}).get("slide_type") or ""
 
 
-def questions(cells: list[Cell]) -> dict[str, Cell]:
+def questions(cells: list[Fingerprint]) -> dict[str, Fingerprint]:
     """The first cell that sets each exercise, in the chapter's order."""
-    found: dict[str, Cell] = {}
+    found: dict[str, Fingerprint] = {}
     for cell in cells:
         if cell.role == "question":
             found.setdefault(cell.exercise, cell)

@@ -11,7 +11,7 @@ from lecture_lib.errors import InputError
 from lecture_lib.jupyter.edition import chapters
 from lecture_lib.jupyter.progress import progress
 from lecture_lib.jupyter.start import start
-from lecture_lib.jupyter.update import BACKUPS, Folder, Outcome
+from lecture_lib.jupyter.update import BACKUPS, Outcome, StudentFolder
 
 DEFAULT = Path("course")
 
@@ -70,7 +70,7 @@ def run_start(arguments: list[str]) -> None:
     _add_source(parser)
     ours, rest = parser.parse_known_args(arguments)
     has_folder = bool(rest) and not rest[0].startswith("-")
-    folder = Folder(Path(rest[0]) if has_folder else DEFAULT, ours.source)
+    folder = StudentFolder(Path(rest[0]) if has_folder else DEFAULT, ours.source)
     try:
         outcome = folder.update(merging=False)
     except InputError as error:
@@ -85,7 +85,7 @@ def run_start(arguments: list[str]) -> None:
 
 
 def _update(options: argparse.Namespace) -> None:
-    folder = Folder(_folder(options), options.source)
+    folder = StudentFolder(_folder(options), options.source)
     if not options.DIR and not folder.copies:
         raise InputError("There are no chapters here. Name your folder: lecture-lib update DIR")
     try:
@@ -116,7 +116,7 @@ def _folder(options: argparse.Namespace) -> Path:
     return folder
 
 
-def _lines(folder: Folder, outcome: Outcome) -> list[str]:
+def _lines(folder: StudentFolder, outcome: Outcome) -> list[str]:
     marked = [name for name, cells in outcome.merged.items() if cells]
     words = ["lecture-lib", "update", str(folder.path.resolve())]
     if folder.edition.source != folder.last.source:
@@ -151,7 +151,7 @@ def _lines(folder: Folder, outcome: Outcome) -> list[str]:
     return lines
 
 
-def _edition(folder: Folder) -> str:
+def _edition(folder: StudentFolder) -> str:
     source = folder.edition.source
     return f"the edition in {source}" if source else "the installed course"
 

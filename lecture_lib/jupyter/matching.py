@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Callable, Hashable, Iterator
 from difflib import SequenceMatcher
 
-from lecture_lib.jupyter.cells import Cell
+from lecture_lib.jupyter.cells import Fingerprint
 
 
-def match(left: list[Cell], right: list[Cell], chapter: str) -> dict[int, int]:
+def match(left: list[Fingerprint], right: list[Fingerprint], chapter: str) -> dict[int, int]:
     """Pair positions one to one, by the strongest evidence first.
 
     Ids may have been lost, or be mere positions, so text, exercise and neighbours count too.
@@ -22,7 +22,7 @@ def match(left: list[Cell], right: list[Cell], chapter: str) -> dict[int, int]:
             pairs[i] = j
             taken.add(j)
 
-    def pair_by(key: Callable[[Cell], Hashable]) -> None:
+    def pair_by(key: Callable[[Fingerprint], Hashable]) -> None:
         places: dict[Hashable, list[int]] = {}
         for j, cell in enumerate(right):
             places.setdefault(key(cell), []).append(j)
@@ -61,21 +61,21 @@ def in_order(left: list, right: list) -> Iterator[tuple[int, int]]:
         yield from zip(range(i, i + size), range(j, j + size))
 
 
-def overlap(part: Cell, whole: Cell) -> float:
+def overlap(part: Fingerprint, whole: Fingerprint) -> float:
     """The proportion of one cell's lines that the other has too."""
     lines = set(part.lines.split())
     same_kind = lines and part.kind == whole.kind
     return len(lines.intersection(whole.lines.split())) / len(lines) if same_kind else 0
 
 
-def permanent_id(cell: Cell, chapter: str) -> str:
+def permanent_id(cell: Fingerprint, chapter: str) -> str:
     """Release 0.1.0's ids were positions, from which the permanent ones were derived."""
     if not cell.id.startswith("cell-"):
         return cell.id
     return hashlib.sha256((chapter + cell.id).encode()).hexdigest()[:8]
 
 
-def _renumbered(left: list[Cell], right: list[Cell], chapter: str) -> bool:
+def _renumbered(left: list[Fingerprint], right: list[Fingerprint], chapter: str) -> bool:
     """Whether ids are positions, and one of them has passed to another cell."""
     if not any(cell.id.startswith("cell-") for cell in left + right):
         return False

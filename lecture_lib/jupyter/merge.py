@@ -12,7 +12,7 @@ from functools import cached_property
 
 from lecture_lib.jupyter.cells import (
     KEY,
-    Cell,
+    Fingerprint,
     Json,
     digest,
     display_digest,
@@ -39,7 +39,9 @@ NOT_RUN = "It is kept as text, and does not run."
 
 
 class Merge:
-    def __init__(self, base: list[Cell], mine: list[Json], new: list[Json], chapter: str) -> None:
+    def __init__(
+        self, base: list[Fingerprint], mine: list[Json], new: list[Json], chapter: str
+    ) -> None:
         self.my_cells, self.new_cells = mine, new
         self.mine, self.new = outline(mine, displays=False), outline(new)
         self.origin = match(self.mine, base, chapter)
@@ -246,7 +248,7 @@ class Merge:
         return needed
 
 
-def _renamed_exercises(base: list[Cell], new: list[Cell]) -> dict[str, str]:
+def _renamed_exercises(base: list[Fingerprint], new: list[Fingerprint]) -> dict[str, str]:
     """An exercise whose function has a new name is known by its question."""
     now = questions(new)
     asking = {cell.statement: name for name, cell in now.items() if cell.statement}

@@ -10,14 +10,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from lecture_lib.jupyter.cells import KEY, Cell, Json
+from lecture_lib.jupyter.cells import KEY, Fingerprint, Json
 from lecture_lib.jupyter.matching import match
 
 
 @dataclass(frozen=True)
 class Record:
     chapter: str  # its file name in the edition
-    cells: list[Cell]
+    cells: list[Fingerprint]
     source: str = ""  # a lecturer's folder, or "" for the installed course
     version: list[int] = field(default_factory=list)  # as `Edition.version`
     turn: int = 0  # the notebook with the highest names the folder's source
@@ -29,21 +29,23 @@ class Record:
     def of(cls, notebook: Json) -> "Record | None":
         try:
             packed = notebook["metadata"][KEY]
-            return cls(**packed | {"cells": [Cell.unpack(cell) for cell in packed["cells"]]})
+            return cls(**packed | {"cells": [Fingerprint.unpack(cell) for cell in packed["cells"]]})
         except (LookupError, TypeError, AttributeError):
             return None
 
 
 @cache
-def first_release() -> dict[str, list[Cell]]:
+def first_release() -> dict[str, list[Fingerprint]]:
     """The chapters of release 0.1.0, whose copies have no record."""
     packed = gzip.decompress(Path(__file__).with_name("release_0_1_0.json.gz").read_bytes())
-    return {name: list(map(Cell.unpack, cells)) for name, cells in json.loads(packed).items()}
+    return {
+        name: list(map(Fingerprint.unpack, cells)) for name, cells in json.loads(packed).items()
+    }
 
 
 def infer_base(
-    mine: list[Cell], new: list[Cell], earlier: list[list[Cell]], chapter: str
-) -> list[Cell]:
+    mine: list[Fingerprint], new: list[Fingerprint], earlier: list[list[Fingerprint]], chapter: str
+) -> list[Fingerprint]:
     """Stand in for a missing record, given the `earlier` editions that the copy may be of.
 
     If it is of none of them, only text that some edition has counts as the course's. Any other

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lecture_lib.errors import InputError
-from lecture_lib.jupyter.cells import KEY, Cell, Json, dump, outline, parse
+from lecture_lib.jupyter.cells import KEY, Fingerprint, Json, dump, outline, parse
 from lecture_lib.jupyter.edition import Edition
 from lecture_lib.jupyter.merge import Merge
 from lecture_lib.jupyter.record import Record, first_release, infer_base
@@ -48,11 +48,11 @@ class Copy:
         self.record = Record.of(self.notebook)
 
     @cached_property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[Fingerprint]:
         return outline(self.notebook["cells"], displays=False)
 
 
-class Folder:
+class StudentFolder:
     def __init__(self, path: Path, source: str | None = None) -> None:
         """With no `source`, the edition is the one that the folder took last."""
         self.path, self.outcome = path, Outcome()
