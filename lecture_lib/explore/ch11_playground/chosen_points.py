@@ -121,7 +121,7 @@ class ChosenPoints(PointScene):
             if bool(self.drawing) != was_drawing:
                 self.tool = self.menus["tool"].value = "add" if self.drawing else "drag"
 
-    def _choose_source(self) -> tables.Source | None:
+    def _choose_source(self) -> tables.TableSource | None:
         """The table that the data menu names, or None for the drawing."""
         names, button, answer = (self.menus[name] for name in ("source", "upload", "answer"))
         if button.value:
@@ -142,7 +142,7 @@ class ChosenPoints(PointScene):
             offer(answer, upload.choices() if upload else [], keep=False)
             answer.layout.display = None if answer.options else "none"
 
-    def _choose_columns(self, source: tables.Source | None) -> list[Any]:
+    def _choose_columns(self, source: tables.TableSource | None) -> list[Any]:
         """The target and two features. Each menu offers what those before it have left."""
         chosen: list[Any] = []
         for name in ("target", "across", "up"):
@@ -153,7 +153,7 @@ class ChosenPoints(PointScene):
         self.in_menus = source
         return chosen
 
-    def _load(self, source: tables.Source | None, target: Any, across: Any, up: Any) -> None:
+    def _load(self, source: tables.TableSource | None, target: Any, across: Any, up: Any) -> None:
         self._load_blank()
         if source is None:
             self.drawing = Drawing()

@@ -11,7 +11,7 @@ from uuid import uuid4
 import pandas as pd
 
 from lecture_lib.datasets.reader import MAX_BYTES, read_table
-from lecture_lib.explore.ch11_playground.tables import Source
+from lecture_lib.explore.ch11_playground.tables import TableSource
 from lecture_lib.inputs import UnclearFile
 
 START_AGAIN = ("again", None)  # an answer that withdraws the earlier ones
@@ -60,7 +60,7 @@ class Upload:
         self.name, self.content, self.note = plain_name(name), content, ""
         self.answers: dict[str, Any] = {}
         self.question: dict[str, list[Any]] = {}
-        self.source: Source | None = None
+        self.source: TableSource | None = None
         if len(content) <= MAX_BYTES:
             try:
                 self.name = keep(self.name, content).name
@@ -68,7 +68,7 @@ class Upload:
             except OSError as error:
                 self.note = f" Not saved ({error.strerror}): the Python needs the file."
 
-    def read(self) -> Source:
+    def read(self) -> TableSource:
         if self.source is None:
             file = io.BytesIO(self.content)
             file.name, self.question = self.name, {}
@@ -80,7 +80,9 @@ class Upload:
                     doubt.args = (f"{doubt}\nYou can do so in the “answer” menu above.",)
                 raise
             arguments = f"{self.name!r}, {_written(self.answers)}".removesuffix(", ")
-            self.source = Source(table, f"table = ll.datasets.read_table({arguments})", self.note)
+            self.source = TableSource(
+                table, f"table = ll.datasets.read_table({arguments})", self.note
+            )
         return self.source
 
     def choices(self) -> list[tuple[str, Any]]:

@@ -20,7 +20,7 @@ CLASS_NAME = re.compile(r"(?i)class|label|target|outcome")
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class TableSource:
     table: pd.DataFrame
     code: str  # puts that table in the variable `table`
     note: str = ""
@@ -110,16 +110,16 @@ def _holds_codes(column: pd.Series) -> bool:
     return not (values % 1).any() and values.abs().max() <= max(MAX_CLASSES, values.nunique())
 
 
-def built_in(name: str) -> Source:
+def built_in(name: str) -> TableSource:
     if name in BUNDLED:
         data, call = datasets.load(name), f"load({name!r})"
     else:
         data, call = getattr(datasets, name)(), f"{name}()"
     code = f"table = pd.concat(ll.datasets.{call}, axis=1)"
-    return Source(pd.concat(data, axis=1), code, target=data[1].name)
+    return TableSource(pd.concat(data, axis=1), code, target=data[1].name)
 
 
-def given(X: Table, y: Column) -> Source:
+def given(X: Table, y: Column) -> TableSource:
     _, columns = read_features(X)
     read_labels(y, X)
     target = str(getattr(y, "name", None) or "class")
@@ -129,4 +129,4 @@ def given(X: Table, y: Column) -> Source:
     table[target] = list(as_column(y))
     names = "" if isinstance(X, pd.DataFrame) else f", columns={columns.names!r}"
     code = f"table = pd.DataFrame(X{names}).infer_objects()  # the X and y that you gave"
-    return Source(table, f"{code}\ntable[{target!r}] = list(y)", target=target)
+    return TableSource(table, f"{code}\ntable[{target!r}] = list(y)", target=target)
