@@ -6,7 +6,7 @@ import numpy as np
 
 from lecture_lib import datasets, validation
 from lecture_lib.models.neighbors import KNearestNeighbors
-from lecture_lib.practice.exercise import Choice, Code, Experiment, Part, Problem
+from lecture_lib.practice.exercise import Choice, Code, Experiment, Hint, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
 
 
@@ -27,6 +27,10 @@ def kind_of_task() -> Choice:
             ),
             "From today's weather, predict tomorrow's rainfall in millimetres.": (
                 "An amount of rain is a quantity: regression. Wet or dry would be a class."
+            ),
+            "None of them: wherever there is a label, it is a number.": (
+                "A label can be written as a number and still be a class. Ask whether a near "
+                "miss would be nearly right: only then is it regression."
             ),
         },
         answer="c",
@@ -62,23 +66,32 @@ def score_a_rule(seed: int = 0) -> Problem:
                     "A good e-mail that is let through is a correct answer too.": int(
                         (called & is_spam).sum()
                     ),
+                    "Those are the e-mails that it gets wrong.": n - correct,
                     f"Exactly {cut} links is enough to be called spam.": int(
                         ((links > cut) == is_spam).sum()
                     ),
                 },
             ),
-            "accuracy": Part(correct / n, {"That is the share of mistakes.": 1 - correct / n}),
+            "accuracy": Part(
+                correct / n, {"That is the error rate.": 1 - correct / n}, form="proportion"
+            ),
             "baseline": Part(
                 majority / n,
                 {
                     "One half is the baseline only when two classes are equally common.": 0.5,
-                    "That is the share of the rarer label.": 1 - majority / n,
+                    "That is the proportion of the rarer label.": 1 - majority / n,
                 },
+                form="proportion",
             ),
         },
+        follows={"accuracy": lambda correct: correct / n},
         hints=[
-            "Write the filter's prediction under each e-mail, and tick those that match the label.",
-            f"Accuracy is the ticks divided by {n}. For the baseline, count each label.",
+            Hint(
+                "Write the prediction under each e-mail, and tick those that match the label.",
+                "correct",
+            ),
+            Hint(f"Accuracy is the number correct, divided by {n}.", "accuracy"),
+            Hint("Count each label. Always answering with one is right that often.", "baseline"),
         ],
         worked=(
             f"{markdown_table(header, [['label', *truth], ['predicted', *predicted]])}\n\n"
@@ -111,10 +124,10 @@ def write_accuracy() -> Code:
         reference=accuracy,
         inputs=inputs,
         mistakes={
-            "That is the number correct, and not yet a share.": lambda a, b: (
+            "That is the number correct, and not yet a proportion.": lambda a, b: (
                 accuracy(a, b) * len(a)
             ),
-            "That is the share of mistakes.": lambda a, b: 1 - accuracy(a, b),
+            "That is the error rate.": lambda a, b: 1 - accuracy(a, b),
             "That is a percentage.": lambda a, b: 100 * accuracy(a, b),
             "`==` on two lists gives one answer for the whole lists.": lambda a, b: float(a == b),
         },
@@ -138,12 +151,19 @@ def perfect_memory(seed: int = 0) -> Experiment:
             "the training rows. What is its accuracy on the `training` and on the `test` rows?"
         ),
         parts={
-            "training": Part(seen, {"That is its score on the rows held back.": unseen}),
-            "test": Part(unseen, {"The model has seen the rows that you scored it on.": seen}),
+            "training": Part(
+                seen, {"That is its score on the test set.": unseen}, form="proportion"
+            ),
+            "test": Part(
+                unseen,
+                {"The model has seen the rows that you scored it on.": seen},
+                form="proportion",
+            ),
         },
         hints=[
             '`X, y = ll.datasets.load("wine")`, and then follow the penguin example.',
-            "Fit once, on `X_train, y_train`. Call `score` twice.",
+            Hint("Fit on `X_train, y_train`, and call `score` on the same two.", "training"),
+            Hint("Do not fit again. Call the same model's `score` on `X_test, y_test`.", "test"),
         ],
         worked=(
             f"`model.score(X_train, y_train)` is {seen:.3f}, since each training row is its own "

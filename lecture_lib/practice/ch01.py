@@ -5,8 +5,20 @@ from typing import Any
 import numpy as np
 
 from lecture_lib import datasets, metrics
-from lecture_lib.practice.exercise import Choice, Code, Experiment, Part, Problem
+from lecture_lib.practice.exercise import Choice, Code, Experiment, Hint, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
+
+ON_THE_THRESHOLD = (
+    "Some books need a score to be above the threshold. Here, one that equals it is positive too."
+)
+FPR_OF_ALL_ROWS = "You divided by all the rows. Each rate is a proportion of one class."
+HARD_PREDICTIONS = (
+    "That is the AUC of the predictions at one threshold. AUC compares the scores themselves."
+)
+
+
+def _rate(answer: float, mistakes: dict[str, Any], tolerance: float = 0) -> Part:
+    return Part(answer, mistakes, tolerance, form="proportion")
 
 
 def read_a_matrix(seed: int = 0) -> Problem:
@@ -28,35 +40,37 @@ def read_a_matrix(seed: int = 0) -> Problem:
         parts={
             "fp": Part(fp, {"Those are the ill people it missed. Read both axes' labels.": fn}),
             "fn": Part(fn, {"Those are the false alarms. Read both axes' labels.": fp}),
-            "accuracy": Part(
+            "accuracy": _rate(
                 c.accuracy,
                 {
                     "That is the precision: the true negatives count too.": c.precision,
-                    "That is the share of mistakes.": 1 - c.accuracy,
+                    "That is the error rate.": 1 - c.accuracy,
                 },
             ),
-            "sensitivity": Part(
+            "sensitivity": _rate(
                 c.sensitivity,
                 {
                     "Precision and recall are swapped: divide by those who are ill.": c.precision,
                     "You divided by everyone, the well included.": tp / n,
+                    "That is the specificity. Sensitivity is about the ill.": c.specificity,
                 },
             ),
-            "specificity": Part(
+            "specificity": _rate(
                 c.specificity,
                 {
                     "That is the false positive rate.": c.fpr,
                     "You divided by those predicted well, not those who are.": tn / (tn + fn),
+                    "That is the sensitivity. Specificity is about the well.": c.sensitivity,
                 },
             ),
-            "precision": Part(
+            "precision": _rate(
                 c.precision,
                 {
                     "Precision and recall are swapped: divide by those predicted ill.": c.recall,
                     "That is the accuracy. Precision looks only at the alarms.": c.accuracy,
                 },
             ),
-            "f1": Part(
+            "f1": _rate(
                 c.f1,
                 {
                     "That is the ordinary mean, not the harmonic one.": (c.precision + c.recall)
@@ -66,11 +80,29 @@ def read_a_matrix(seed: int = 0) -> Problem:
                 tolerance=0.005,  # it may be built from a rounded precision and recall
             ),
         },
+        follows={
+            "sensitivity": lambda fn: tp / (tp + fn),
+            "specificity": lambda fp: tn / (tn + fp),
+            "precision": lambda fp: tp / (tp + fp),
+            "f1": lambda sensitivity, precision: 2 / (1 / sensitivity + 1 / precision),
+        },
         hints=[
-            "Name the four cells first. A false positive is predicted ill but truly well.",
-            "Sensitivity is a share of the truly ill, specificity of the truly well, and precision "
-            "of those predicted ill.",
-            "$F_1 = 2TP / (2TP + FP + FN)$.",
+            Hint(
+                "A false positive is predicted ill but truly well. A false negative is a miss.",
+                "fp",
+                "fn",
+            ),
+            Hint(
+                "Two of the four cells are right answers. Divide their sum by everyone.", "accuracy"
+            ),
+            Hint(
+                "Sensitivity is a proportion of the truly ill, specificity of the truly well, and "
+                "precision of those predicted ill.",
+                "sensitivity",
+                "specificity",
+                "precision",
+            ),
+            Hint("$F_1 = 2TP / (2TP + FP + FN)$.", "f1"),
         ],
         worked=(
             f"TP = {tp}, FP = {fp}, FN = {fn} and TN = {tn}.\n\n"
@@ -94,7 +126,7 @@ def low_auc() -> Choice:
                 "That would be accuracy, which needs a threshold. AUC counts pairs of rows."
             ),
             "The positive class must be rare.": (
-                "TPR and FPR are each a share of one class, so prevalence does not move the curve."
+                "TPR and FPR are each measured within one class, so prevalence does not move them."
             ),
             "It ranks well, but backwards.": (
                 "Negate the scores and the AUC is 0.9. Most likely you took the other class's "
@@ -115,7 +147,6 @@ def area_by_hand(seed: int = 0) -> Problem:
     each = (np.sign(positives[:, None] - negatives) / 2 + 0.5).sum(axis=1)
     won, ties = float(each.sum()), np.sum(positives[:, None] == negatives)
     tp, fp = np.sum(positives >= cut), np.sum(negatives >= cut)
-    on_the_line = "A score equal to the threshold is called positive."
     return Problem(
         question=(
             f"A model gives {P} positive rows the scores {', '.join(map(str, positives))}, and "
@@ -125,36 +156,53 @@ def area_by_hand(seed: int = 0) -> Problem:
             "positive, a tie counting as half? What is the `auc`?"
         ),
         parts={
-            "tpr": Part(
+            "tpr": _rate(
                 tp / P,
                 {
-                    on_the_line: np.mean(positives > cut),
+                    ON_THE_THRESHOLD: np.mean(positives > cut),
+                    FPR_OF_ALL_ROWS: tp / (P + N),
                     "That is the precision: divide by the positive rows.": tp / (tp + fp),
                 },
             ),
-            "fpr": Part(
+            "fpr": _rate(
                 fp / N,
-                {on_the_line: np.mean(negatives > cut), "That is the specificity.": 1 - fp / N},
+                {
+                    ON_THE_THRESHOLD: np.mean(negatives > cut),
+                    FPR_OF_ALL_ROWS: fp / (P + N),
+                    "That is the specificity.": 1 - fp / N,
+                },
             ),
             "won": Part(
                 won,
                 {
                     "You counted ties as lost.": won - ties / 2,
                     "You counted ties as won.": won + ties / 2,
+                    "Those are the pairs that the negative row wins.": P * N - won,
                 },
             ),
-            "auc": Part(
+            "auc": _rate(
                 won / (P * N),
                 {
-                    "That is the share of pairs that the negative row wins.": 1 - won / (P * N),
+                    "That is the proportion that the negative row wins.": 1 - won / (P * N),
+                    "You counted ties as lost.": (won - ties / 2) / (P * N),
+                    "You counted ties as won.": (won + ties / 2) / (P * N),
+                    HARD_PREDICTIONS: (1 + tp / P - fp / N) / 2,
+                    "That is the accuracy at one threshold.": (tp + N - fp) / (P + N),
                     "You divided by the number of rows, not of pairs.": won / (P + N),
                 },
             ),
         },
+        follows={"auc": lambda won: won / (P * N)},
         hints=[
-            "TPR is a share of the positive rows, and FPR of the negative rows.",
-            "Take each positive score in turn, and count the negative scores below it.",
-            f"There are {P} × {N} pairs.",
+            Hint(
+                "TPR is a proportion of the positive rows, and FPR of the negative rows.",
+                "tpr",
+                "fpr",
+            ),
+            Hint(
+                "Take each positive score in turn, and count the negative scores below it.", "won"
+            ),
+            Hint(f"AUC is the proportion of the {P} × {N} pairs that are won.", "auc"),
         ],
         worked=(
             f"TPR = {tp}/{P} = {tp / P:.3f} and FPR = {fp}/{N} = {fp / N:.3f}. From the top, the "
@@ -175,7 +223,7 @@ def write_roc_point() -> Code:
         called = scores >= threshold
         return called[y == 0].mean(), called[y == 1].mean()
 
-    def shares_of_all_rows(y: Any, scores: Any, threshold: float) -> Any:
+    def of_all_rows(y: Any, scores: Any, threshold: float) -> Any:
         return np.multiply(roc_point(y, scores, threshold), [1 - y.mean(), y.mean()])
 
     return Code(
@@ -188,20 +236,22 @@ def write_roc_point() -> Code:
         inputs=lambda rng: (*_scored_rows(rng), int(rng.integers(3, 7)) / 10),
         mistakes={
             "The two rates are in the wrong order.": lambda y, s, t: roc_point(y, s, t)[::-1],
-            "A score equal to the threshold is called positive.": lambda y, s, t: roc_point(
-                y, s, t + 1e-9
+            ON_THE_THRESHOLD: lambda y, s, t: roc_point(y, s, t + 1e-9),
+            FPR_OF_ALL_ROWS: of_all_rows,
+            "Your FPR divides by all the rows, not by the negative ones.": lambda y, s, t: (
+                of_all_rows(y, s, t)[0],
+                roc_point(y, s, t)[1],
             ),
-            "You divided by all the rows. Each rate is a share of one class.": shares_of_all_rows,
             "Your first number is the specificity.": lambda y, s, t: (
                 np.mean(s[y == 0] < t),
                 roc_point(y, s, t)[1],
             ),
         },
         hints=[
-            "`scores >= threshold` is an array of `True` and `False`, and its mean is a share.",
+            "`scores >= threshold` is an array of `True` and `False`, and its mean is a proportion.",
             "`called[y == 1]` keeps the positive rows.",
         ],
-        worked="Both rates are the share called positive: of the negatives, and of the positives.",
+        worked="Each rate is the proportion called positive: of the negatives, or of the positives.",
     )
 
 
@@ -221,8 +271,15 @@ def write_auc() -> Code:
         mistakes={
             "You count a tie as lost.": lambda y, s: auc(y, s - 1e-6 * y),
             "You count a tie as won.": lambda y, s: auc(y, s + 1e-6 * y),
+            "A tie goes to the earlier row. It should count as half.": (
+                lambda y, s: auc(y, s - 1e-6 * np.arange(len(y)))
+            ),
+            "A tie goes to the later row. It should count as half.": (
+                lambda y, s: auc(y, s + 1e-6 * np.arange(len(y)))
+            ),
+            HARD_PREDICTIONS: lambda y, s: auc(y, s >= 0.5),
             "You count the pairs that the negative row wins.": lambda y, s: auc(y, -s),
-            "That is the number of pairs won, and not yet a share.": lambda y, s: (
+            "That is the number of pairs won, and not yet a proportion.": lambda y, s: (
                 auc(y, s) * y.sum() * (1 - y).sum()
             ),
         },
@@ -240,9 +297,17 @@ def catch_nearly_all() -> Experiment:
     i = np.argmax(tpr >= 0.95)
     called = np.where(X.mean_radius >= thresholds[i], "malignant", "benign")
     c = metrics.binary_counts(y, called, "malignant")
-    below, above = 12.6, 12.8  # the explorer's stops on either side of the exact answer
-    cleared = {cut: float(np.mean(X.mean_radius[y == "benign"] < cut)) for cut in (below, above)}
-    too_high = "There it misses one too many, though the sensitivity still rounds to 0.95."
+    exact, stop = float(thresholds[i]), 12.6  # the explorer's last stop below the exact answer
+
+    def specificity(threshold: float) -> float:
+        return float(np.mean(X.mean_radius[y == "benign"] < threshold))
+
+    def why_not(threshold: float) -> str:
+        missed = np.sum(X.mean_radius[y == "malignant"] < threshold)
+        if missed > c.fn:
+            return f"That misses {missed} malignant tumours, and the clinic allows {c.fn}."
+        return "That finds enough, but so does a higher threshold."
+
     return Experiment(
         question=(
             f"A clinic insists on a sensitivity of at least 0.95, so it may miss {c.fn} of the "
@@ -252,30 +317,32 @@ def catch_nearly_all() -> Experiment:
         ),
         parts={
             "threshold": Part(
-                float(thresholds[i]),
-                {
-                    "There the *specificity* is 0.95.": thresholds[np.argmax(fpr > 0.05) - 1],
-                    too_high: above,
-                    "That misses too many. Watch the FN cell.": above + 0.2,
-                    "That finds enough, but so does a higher threshold.": below - 0.2,
-                },
-                accepts=lambda cut: below <= cut <= thresholds[i],
+                exact,
+                {"There the *specificity* is 0.95.": thresholds[np.argmax(fpr > 0.05) - 1]},
+                accepts=lambda cut: cut in (exact, stop),
+                explain=why_not,
             ),
             "specificity": Part(
                 c.specificity,
-                {"That is the false positive rate.": c.fpr, too_high: cleared[above]},
-                accepts=lambda share: cleared[below] - 0.005 <= share <= c.specificity,
+                {"That is the false positive rate.": c.fpr},
+                accepts=lambda given: any(Part(specificity(t)).judge(given) for t in (exact, stop)),
+                form="proportion",
             ),
         },
+        follows={"specificity": specificity},
         hints=[
             "Scrub the first explorer of this chapter, or call `ll.metrics.roc_curve`.",
-            "`np.argmax(tpr >= 0.95)` is the first place on the curve that is high enough.",
+            Hint(
+                "`np.argmax(tpr >= 0.95)` is the first place on the curve that is high enough.",
+                "threshold",
+            ),
+            Hint("Specificity is 1 − FPR, at the threshold that you chose.", "specificity"),
         ],
         worked=(
             f"TPR first reaches 0.95 at a radius of {thresholds[i]:g}, which finds {c.tp} of "
             f"{c.tp + c.fn} malignant tumours. It clears {c.tn} of {c.tn + c.fp} benign ones, a "
-            f"specificity of {c.specificity:.3f}. On the slider the best stop is {below}, with "
-            f"{cleared[below]:.3f}. The last few positives are dear."
+            f"specificity of {c.specificity:.3f}. On the slider the best stop is {stop}, with "
+            f"{specificity(stop):.3f}. The last few positives are dear."
         ),
     )
 
@@ -295,7 +362,7 @@ def screening(seed: int = 0) -> Problem:
             "and what accuracy does the `baseline` get by calling everyone well?"
         ),
         parts={
-            "tp": Part(tp, {"Sensitivity is a share of the ill alone.": 100 * sensitivity}),
+            "tp": Part(tp, {"Sensitivity counts the ill alone.": 100 * sensitivity}),
             "fp": Part(
                 fp,
                 {
@@ -303,11 +370,11 @@ def screening(seed: int = 0) -> Problem:
                     "Those are the true negatives.": c.tn,
                 },
             ),
-            "precision": Part(
+            "precision": _rate(
                 c.precision,
                 {"That is the sensitivity. Precision depends on prevalence.": c.sensitivity},
             ),
-            "accuracy": Part(
+            "accuracy": _rate(
                 c.accuracy,
                 {
                     "The plain mean of the two rates is right only for equal classes.": (
@@ -315,11 +382,27 @@ def screening(seed: int = 0) -> Problem:
                     )
                 },
             ),
-            "baseline": Part(well / 10_000, {"One half holds only for equal classes.": 0.5}),
+            "baseline": _rate(
+                well / 10_000,
+                {
+                    "One half holds only for equal classes.": 0.5,
+                    "That calls everyone ill.": ill / 10_000,
+                },
+            ),
+        },
+        follows={
+            "precision": lambda tp, fp: tp / (tp + fp),
+            "accuracy": lambda tp, fp: (tp + well - fp) / 10_000,
         },
         hints=[
-            "Count the ill and the well first, and then fill in the confusion matrix.",
-            "The share of the well who raise a false alarm is 1 − specificity.",
+            Hint("Count the ill and the well first.", "tp", "fp", "baseline"),
+            Hint("The test finds the proportion of the ill that its sensitivity gives.", "tp"),
+            Hint("The proportion of the well who raise a false alarm is 1 − specificity.", "fp"),
+            Hint(
+                "Fill in the confusion matrix. Precision looks only at the alarms.",
+                "precision",
+                "accuracy",
+            ),
         ],
         worked=(
             f"{ill} are ill and {well} well. TP = {c.sensitivity:g} × {ill} = {tp}, and FP = "

@@ -8,9 +8,16 @@ from lecture_lib.datasets.penguin_samples import adelie_or_gentoo
 from lecture_lib.inputs import Floats, Ints
 from lecture_lib.models.least_squares import LeastSquares
 from lecture_lib.models.perceptron import Perceptron
-from lecture_lib.practice.exercise import Choice, Code, Experiment, Part, Problem
+from lecture_lib.practice.exercise import Choice, Code, Experiment, Hint, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
 from lecture_lib.prepare.scaling import ZScore
+
+SMALLER_STEPS = "Smaller steps need not mean more steps. Run it."
+RECODED = "Some books code the two classes as −1 and +1. Fit the 0s and 1s of the table."
+DOUBLED = (
+    r"Some books add $\eta(t - \hat t)\mathbf{x}$, which is twice as much. "
+    r"Here a mistake adds $\eta t\mathbf{x}$."
+)
 
 
 def count_the_fits() -> Choice:
@@ -22,7 +29,7 @@ def count_the_fits() -> Choice:
             "9": "Nine cuts would do if the classes lay in order along a line. Digits have no "
             "such order, and each needs a fitted value to compare.",
             "10": "There is one column of 0s and 1s for each class, and one fit for each column.",
-            "45": "That is K(K − 1)/2, a fit for every pair of classes: one-against-one.",
+            "45": "That is K(K − 1)/2, a fit for every pair of classes: one-vs-one.",
         },
         answer="c",
         hints=["Write out the coded label of a single 3.", "Each column of labels is one fit."],
@@ -47,19 +54,38 @@ def fit_a_line(seed: int = 0) -> Problem:
                 {
                     "That line is forced through the origin. Subtract the means first.": no_means,
                     "The fraction is upside down.": 1 / w1,
+                    RECODED: 2 * w1,
                 },
             ),
             "intercept": Part(
-                w0, {"That is the line's height at the mean of $x$, not at 0.": y.mean()}, 0.005
+                w0,
+                {
+                    "That is the line's height at the mean of $x$, not at 0.": y.mean(),
+                    r"The slope times $\bar x$ is subtracted from $\bar y$.": 2 * y.mean() - w0,
+                    RECODED: 2 * w0 - 1,
+                },
+                0.001,
             ),
             "boundary": Part(
-                cut, {"Labels of 0 and 1 are not cut where the line crosses 0.": -w0 / w1}, 0.03
+                cut, {"Labels of 0 and 1 are not cut where the line crosses 0.": -w0 / w1}
             ),
         },
+        follows={
+            "intercept": lambda slope: y.mean() - slope * x.mean(),
+            "boundary": lambda slope, intercept: (0.5 - intercept) / slope,
+        },
         hints=[
-            r"Start with the means $\bar x$ and $\bar y$. The line passes through that point.",
-            r"$w_1 = \sum (x_i - \bar x)(y_i - \bar y) / \sum (x_i - \bar x)^2$.",
-            r"$w_0 = \bar y - w_1 \bar x$. Then solve $w_0 + w_1 x = 0.5$.",
+            Hint(
+                r"Start with the means $\bar x$ and $\bar y$. The line passes through that point.",
+                "slope",
+                "intercept",
+            ),
+            Hint(r"$w_1 = \sum (x_i - \bar x)(y_i - \bar y) / \sum (x_i - \bar x)^2$.", "slope"),
+            Hint(r"$w_0 = \bar y - w_1 \bar x$.", "intercept"),
+            Hint(
+                "The class changes halfway between the labels: solve $w_0 + w_1 x = 0.5$.",
+                "boundary",
+            ),
         ],
         worked=rf"The means are $\bar x = {x.mean():g}$ and $\bar y = {y.mean():g}$, so "
         rf"$w_1 = {dx @ y:g} / {dx @ dx:g} = {w1:.4f}$ and "
@@ -87,18 +113,27 @@ def two_updates(seed: int = 0) -> Problem:
         "Give each row's score (`first_score`, `second_score`), and the three weights after each "
         "row (`first_w`, `second_w`)."
     )
+
+    def after(weights: Ints, row: int, score: int) -> Ints:
+        return weights + signs[row] * rows[row] * (signs[row] * score <= 0)
+
     parts, worked, start = {}, [], w
-    for name, x, t in zip(["first", "second"], rows, signs):
-        z, new = int(w @ x), perceptron_update().reference(w, x, t)
+    for row, (name, x, t) in enumerate(zip(["first", "second"], rows, signs)):
+        z = int(w @ x)
+        new = after(w, row, z)
         slips = {"The intercept $w_0$ is part of the score.": z - int(w[0])}
         if name == "second":
             slips["The weights changed at the first row. Use the new ones."] = int(start @ x)
         parts[f"{name}_score"] = Part(z, slips)
-        wrong_weights = {
-            "That moves the score further the wrong way. Check the sign of $t$.": w - t * x,
-            "The intercept learns too: its feature is $x_0 = 1$.": np.r_[w[0], new[1:]],
-            "Look again at whether this row is a mistake.": w if t * z <= 0 else w + t * x,
-        }
+        if t * z > 0:
+            wrong_weights = {"This row is not a mistake, so nothing changes.": w + t * x}
+        else:
+            wrong_weights = {
+                "That moves the score further the wrong way. Check the sign of $t$.": w - t * x,
+                "The intercept learns too: its feature is $x_0 = 1$.": np.r_[w[0], new[1:]],
+                "This row is a mistake." if z else "A score of 0 counts as a mistake.": w,
+                DOUBLED: w + 2 * t * x,
+            }
         parts[f"{name}_w"] = Part(new.tolist(), {c: v.tolist() for c, v in wrong_weights.items()})
         change = f"{_written(w)} {'+' if t > 0 else '-'} {_written(x)} = {_written(new)}"
         worked.append(
@@ -109,9 +144,22 @@ def two_updates(seed: int = 0) -> Problem:
     return Problem(
         question=question,
         parts=parts,
+        follows={
+            "first_w": lambda first_score: after(start, 0, first_score),
+            "second_score": lambda first_w: first_w @ rows[1],
+            "second_w": lambda first_w, second_score: after(first_w, 1, second_score),
+        },
         hints=[
-            "Put $x_0 = 1$ in front of each row. The score is $w_0 + w_1 x_1 + w_2 x_2$.",
-            r"A row is a mistake when $t z \le 0$. Only then does $\mathbf{w}$ gain $t\mathbf{x}$.",
+            Hint(
+                "Put $x_0 = 1$ in front of each row. The score is $w_0 + w_1 x_1 + w_2 x_2$.",
+                "first_score",
+                "second_score",
+            ),
+            Hint(
+                r"A row is a mistake when $t z \le 0$. Only then is $t\mathbf{x}$ added.",
+                "first_w",
+                "second_w",
+            ),
         ],
         worked="\n\n".join(worked),
     )
@@ -137,9 +185,13 @@ def perceptron_update() -> Code:
             "A score of exactly 0 is a mistake too, or learning never leaves w = 0.": (
                 lambda w, x, t: w + t * x * (t * (w @ x) < 0)
             ),
-            "A score of 0 is a mistake whichever class the row is in.": (
+            "Some books give a score of 0 to the class −1. Here it is a mistake in either class.": (
                 lambda w, x, t: w + t * x * ((w @ x > 0) != (t > 0))
             ),
+            "Some books give a score of 0 to the class +1. Here it is a mistake in either class.": (
+                lambda w, x, t: w + t * x * ((w @ x >= 0) != (t > 0))
+            ),
+            DOUBLED: lambda w, x, t: w + 2 * t * x * (t * (w @ x) <= 0),
             "It changes the weights even when the row is right.": lambda w, x, t: w + t * x,
             "It moves the score further the wrong way.": (
                 lambda w, x, t: w - t * x * (t * (w @ x) <= 0)
@@ -211,14 +263,18 @@ def what_changes_the_count() -> Experiment:
         "`learning_rate=0.125` (`slow`), the rows in reverse order (`backwards`), and the columns "
         "standardised (`standardised`).",
         parts={
-            "slow": Part(slow, {"Smaller steps need not mean more steps. Run it.": 8 * usual}),
+            "slow": Part(
+                slow,
+                {SMALLER_STEPS: 8 * usual},
+                explain=lambda n: SMALLER_STEPS if n > usual else "",
+            ),
             "backwards": Part(backwards, {"That is the count in the file's own order.": usual}),
             "standardised": Part(standardised, {"That is the count on the raw columns.": usual}),
         },
         hints=[
             "`ll.Perceptron().fit(X, y).n_updates_` is the count. Check `converged_` as well.",
-            "Reverse both tables, as `X[::-1]` and `y[::-1]`. "
-            "`ll.prepare.ZScore().fit_transform(X)` standardises.",
+            Hint("Reverse both tables, as `X[::-1]` and `y[::-1]`.", "backwards"),
+            Hint("`ll.prepare.ZScore().fit_transform(X)` standardises.", "standardised"),
         ],
         worked=f"The counts are {slow}, {backwards} and {standardised}. From a start at zero, the "
         "learning rate only multiplies every weight by one number, so no score changes sign and "

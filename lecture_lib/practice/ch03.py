@@ -10,8 +10,14 @@ from lecture_lib.inputs import Floats
 from lecture_lib.models.likelihood import Likelihood
 from lecture_lib.models.linear import with_ones
 from lecture_lib.models.logistic import LogisticRegression
-from lecture_lib.practice.exercise import Choice, Code, Experiment, Part, Problem
+from lecture_lib.practice.exercise import Choice, Code, Experiment, Hint, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
+
+BASE_10 = "That logarithm is to base 10. Use the natural one: ln, or `np.log`."
+BASE_2 = "That logarithm is to base 2. Use the natural one: ln, or `np.log`."
+A_MEAN = "Some books average over the rows. Here $J$ is their sum."
+THE_LOSS = "That is the loss $-J$, which many books minimise. Here $J$ itself is maximised."
+RESIDUAL = "That has $p - y$, as in books that minimise the loss $-J$. For $J$ it is $y - p$."
 
 
 def _three_rows(rng: np.random.Generator) -> tuple[Floats, Floats, str]:
@@ -42,12 +48,16 @@ def one_gradient_step(seed: int = 0) -> Problem:
                 {
                     "Those belong to class 0. Check the sign in the exponent.": (1 - p).tolist(),
                     "The intercept is part of the score.": expit(w[1] * x).tolist(),
+                    "Those are the scores. Put each through the sigmoid.": here.z.tolist(),
                 },
             ),
             "J": Part(
                 here.J,
                 {
-                    "Use the natural logarithm.": here.J / np.log(10),
+                    BASE_10: here.J / np.log(10),
+                    BASE_2: here.J / np.log(2),
+                    THE_LOSS: -here.J,
+                    A_MEAN: here.J / 3,
                     "A row labelled 0 needs the probability of class 0.": np.log(p).sum(),
                     "That is the likelihood. Take its logarithm.": np.exp(here.J),
                 },
@@ -56,10 +66,10 @@ def one_gradient_step(seed: int = 0) -> Problem:
             "gradient": Part(
                 gradient.tolist(),
                 {
-                    "That points downhill. Which comes first, $y$ or $p$?": (-gradient).tolist(),
-                    "$J$ is a sum over the rows, not a mean.": (gradient / 3).tolist(),
+                    RESIDUAL: (-gradient).tolist(),
+                    A_MEAN: (gradient / 3).tolist(),
                 },
-                0.02,
+                0.005,
             ),
             "w": Part(
                 (w + rate * gradient).tolist(),
@@ -67,13 +77,24 @@ def one_gradient_step(seed: int = 0) -> Problem:
                     "That is descent, and $J$ is to rise.": (w - rate * gradient).tolist(),
                     "The learning rate is missing.": (w + gradient).tolist(),
                 },
-                0.01,
+                0.003,
             ),
         },
+        follows={
+            "J": lambda p: np.log(np.where(y, p, 1 - p)).sum(),
+            "gradient": lambda p: [(y - p).sum(), (y - p) @ x],
+            "w": lambda gradient: w + rate * gradient,
+        },
         hints=[
-            r"Find each score $z = w_0 + w_1 x$, then $p = 1/(1 + e^{-z})$.",
-            r"$J$ adds $\ln p$ for a row labelled 1, and $\ln(1 - p)$ for a row labelled 0.",
-            r"The gradient is $\left(\sum (y_i - p_i), \sum (y_i - p_i) x_i\right)$.",
+            Hint(r"Find each score $z = w_0 + w_1 x$, then $p = 1/(1 + e^{-z})$.", "p"),
+            Hint(
+                r"$J$ adds $\ln p$ for a row labelled 1, and $\ln(1 - p)$ for one labelled 0.", "J"
+            ),
+            Hint(
+                r"The gradient is $\left(\sum (y_i - p_i), \sum (y_i - p_i) x_i\right)$.",
+                "gradient",
+            ),
+            Hint(r"Add $\eta$ times the gradient to the old weights.", "w"),
         ],
         worked=f"The scores are ${_written(here.z)}$, so $p = {_written(p)}$. The rows' own labels "
         f"get ${_written(np.exp(here.log_p_true))}$, whose logarithms sum to $J = {here.J:.4f}$. "
@@ -95,15 +116,22 @@ def one_newton_step(seed: int = 0) -> Problem:
         "`w` after one full step of Newton's method. Keep three decimals as you work.",
         parts={
             "first": Part(
-                slope, {"Each error is multiplied by its $x$.": (y - here.p).sum()}, 0.02
+                slope,
+                {
+                    "Each error is multiplied by its $x$.": (y - here.p).sum(),
+                    RESIDUAL: -slope,
+                    A_MEAN: slope / 3,
+                },
+                0.005,
             ),
             "second": Part(
                 bend,
                 {
-                    "$J$ is a hill, so it curves downwards.": -bend,
+                    "The minus sign is lost. $J$ is a hill, so it curves downwards.": -bend,
+                    A_MEAN: bend / 3,
                     "Differentiating twice brings out $x$ twice.": -D @ x,
                 },
-                0.02,
+                0.01,
             ),
             "w": Part(
                 w - slope / bend,
@@ -111,12 +139,14 @@ def one_newton_step(seed: int = 0) -> Problem:
                     "That steps away from the top of the parabola.": w + slope / bend,
                     "That is the step. Add it to the old weight.": -slope / bend,
                 },
-                0.01,
+                0.003,
             ),
         },
+        follows={"w": lambda first, second: w - first / second},
         hints=[
-            r"Find the three probabilities. Then $J' = \sum (y_i - p_i) x_i$.",
-            r"$J'' = -\sum p_i (1 - p_i) x_i^2$, and the new weight is $w - J'/J''$.",
+            Hint(r"Find the three probabilities. Then $J' = \sum (y_i - p_i) x_i$.", "first"),
+            Hint(r"$J'' = -\sum p_i (1 - p_i) x_i^2$.", "second"),
+            Hint("The new weight is $w - J'/J''$.", "w"),
         ],
         worked=f"$p = {_written(here.p)}$, so $J' = {slope:.4f}$. Next $p(1 - p) = {_written(D)}$, "
         f"so $J'' = {bend:.4f}$. The new weight is $w - J'/J'' = {w - slope / bend:.4f}$.",
@@ -124,8 +154,9 @@ def one_newton_step(seed: int = 0) -> Problem:
 
 
 def _weights_and_rows(rng: np.random.Generator) -> tuple[Any, ...]:
-    X = with_ones(rng.normal(size=(6, rng.integers(1, 3))).round(2))
-    return rng.integers(-9, 10, X.shape[1]) / 10, X, rng.permutation(6) % 2.0
+    n = rng.integers(4, 7)  # always more rows than columns, so that a wrong shape shows
+    X = with_ones(rng.normal(size=(n, rng.integers(1, 3))).round(2))
+    return rng.integers(-9, 10, X.shape[1]) / 10, X, rng.permutation(n) % 2.0
 
 
 def log_likelihood() -> Code:
@@ -139,11 +170,15 @@ def log_likelihood() -> Code:
         reference=log_likelihood,
         inputs=_weights_and_rows,
         mistakes={
-            "That is the loss, $-J$. A log-likelihood is never positive.": (
-                lambda w, X, y: -log_likelihood(w, X, y)
+            THE_LOSS: lambda w, X, y: -log_likelihood(w, X, y),
+            A_MEAN: lambda w, X, y: log_likelihood(w, X, y) / len(y),
+            "That is the log loss, $-J/n$, as scikit-learn reports it. Return $J$ itself.": (
+                lambda w, X, y: -log_likelihood(w, X, y) / len(y)
             ),
-            "$J$ is a sum over the rows, not a mean.": (
-                lambda w, X, y: log_likelihood(w, X, y) / len(y)
+            BASE_10: lambda w, X, y: log_likelihood(w, X, y) / np.log(10),
+            BASE_2: lambda w, X, y: log_likelihood(w, X, y) / np.log(2),
+            "That is a term for each row. Add them up with `np.sum`.": (
+                lambda w, X, y: np.log(expit((2 * y - 1) * (X @ w)))
             ),
             "The rows labelled 0 count too.": lambda w, X, y: y @ np.log(expit(X @ w)),
             "Check the sign inside the sigmoid.": lambda w, X, y: log_likelihood(-w, X, y),
@@ -178,6 +213,12 @@ def newton_step() -> Code:
             "$D$ is missing from the Hessian.": (
                 lambda w, X, y: w + np.linalg.solve(X.T @ X, X.T @ (y - expit(X @ w)))
             ),
+            "A transpose is missing or misplaced. `X` is n × d and $D$ is n × n, so the products "
+            "are `X @ w`, `X.T @ (y - p)` and `X.T @ D @ X`.": (
+                lambda w, X, y: X @ np.eye(len(X)) @ X.T
+            ),
+            "`X.T` is d × n, so what follows it needs n rows. $D$ is n × n, not d × d: it has an "
+            "entry for each row of `X`.": lambda w, X, y: X.T @ np.eye(len(w)) @ X,
             "That is a gradient step, which takes no account of the curvature.": (
                 lambda w, X, y: w + X.T @ (y - expit(X @ w))
             ),
@@ -192,11 +233,22 @@ def newton_step() -> Code:
 
 
 def without_the_cold_flights() -> Experiment:
+    from sklearn import linear_model  # slow to load, and no other exercise needs it
+
     X, y = datasets.load("challenger")
     X, warm = X[["temperature_f"]], X.temperature_f >= 65
     every, some = LogisticRegression().fit(X, y), LogisticRegression().fit(X[warm], y[warm])
     (w0, w1), slope = every.weights_.tolist(), some.coef_.item()
     risk, usual = (model.predict_proba([[31]])[0, 1] for model in (some, every))
+    others: dict[str, Any] = {
+        "scikit-learn's `LogisticRegression` regularises by default. Use `ll.LogisticRegression`, "
+        "which does not.": linear_model.LogisticRegression(),
+        "That model is regularised, as scikit-learn's is by default. Leave `l2` at 0.": (
+            LogisticRegression(l2=1)
+        ),
+    }
+    for model in others.values():
+        model.fit(X[warm].to_numpy(), y[warm].to_numpy())
     return Experiment(
         question="Fit the Challenger flights on temperature alone, and find the temperature at "
         "which damage has `even_odds`. Then refit on only the flights at 65 °F or more. Give that "
@@ -207,22 +259,28 @@ def without_the_cold_flights() -> Experiment:
                 {"It is the probability that is 0.5, not the score.": (0.5 - w0) / w1},
                 0.2,
             ),
-            "slope": Part(slope, {"That model still has the cold flights.": w1}),
+            "slope": Part(
+                slope,
+                {"That model still has the cold flights.": w1}
+                | {cause: model.coef_.item() for cause, model in others.items()},
+            ),
             "risk": Part(
                 risk,
                 {
                     "That is the probability of no damage.": 1 - risk,
                     "That model still has the cold flights.": usual,
-                },
+                }
+                | {cause: model.predict_proba([[31]])[0, 1] for cause, model in others.items()},
+                form="proportion",
             ),
         },
         hints=[
-            "The odds are even where $w_0 + w_1 x = 0$. `weights_` holds both numbers.",
-            "`warm = flights.temperature_f >= 65` picks the rows. The columns of `predict_proba` "
-            "are in the order of `classes_`.",
+            Hint("The odds are even where $w_0 + w_1 x = 0$. `weights_` holds both.", "even_odds"),
+            Hint("`warm = flights.temperature_f >= 65` picks the rows.", "slope", "risk"),
+            Hint("The columns of `predict_proba` are in the order of `classes_`.", "risk"),
         ],
         worked=f"The odds are even at {w0:.3f}/{-w1:.4f} = {-w0 / w1:.1f} °F. On the "
-        f"{warm.sum()} warm flights the slope is {slope:.4f}, and the risk at 31 °F is {risk:.3f}. "
+        f"{warm.sum()} warm flights the slope is {slope:.5f}, and the risk at 31 °F is {risk:.4f}. "
         f"Nearly all the evidence lay in {(~warm).sum()} flights, and a model cannot warn you of "
         "conditions that it has never seen.",
     )

@@ -7,10 +7,12 @@ import numpy as np
 from lecture_lib.datasets.generated import xor
 from lecture_lib.inputs import Floats
 from lecture_lib.models.naive_bayes import NaiveBayes
-from lecture_lib.practice.exercise import Choice, Code, Experiment, Part, Problem
+from lecture_lib.practice.exercise import Choice, Code, Experiment, Hint, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
 
 SENDERS, LINKS = ["friend", "shop", "stranger"], ["a link", "no link"]
+UNSMOOTHED = "The counts are not smoothed."
+SMOOTHED_PRIOR = "Some books, and Weka, smooth the prior too. Here it is the plain proportion."
 
 
 def spam_posterior(seed: int = 0) -> Problem:
@@ -26,23 +28,25 @@ def spam_posterior(seed: int = 0) -> Problem:
     likelihood = factors.prod(axis=1)
     products = prior * likelihood
     posterior = products[0] / products.sum()
+    mistaken_products = {
+        "The prior is left out.": likelihood,
+        UNSMOOTHED: prior * (counts / n[:, None]).prod(axis=1),
+        SMOOTHED_PRIOR: (n + 1) / (n.sum() + 2) * likelihood,
+    }
 
     def factor(j: int) -> Part:
         count = counts[0, j]
         mistakes = {
-            "That is the raw share, with no smoothing.": count / n[0],
+            UNSMOOTHED: count / n[0],
             "Each value of the feature gains 1, so the total gains more.": (count + 1) / (n[0] + 1),
             "Divide by the spam messages, not by all of them.": (count + 1) / (n.sum() + 3 - j),
             "How many values does this feature have?": (count + 1) / (n[0] + 2 + j),
         }
-        return Part(factors[0, j], mistakes)
+        return Part(factors[0, j], mistakes, form="proportion")
 
     def product(c: int) -> Part:
-        mistakes = {"The prior is a factor too.": likelihood[c]}
-        unsmoothed = prior[c] * np.prod(counts[c] / n[c])
-        if abs(unsmoothed / products[c] - 1) > 0.05:  # any nearer, and it could be rounding
-            mistakes["Smooth this class's counts first."] = unsmoothed
-        return Part(products[c], mistakes)
+        mistakes = {cause: both[c] for cause, both in mistaken_products.items()}
+        return Part(products[c], mistakes, form="proportion")
 
     table = markdown_table(
         ["class", "messages", *(f"from a {s}" for s in SENDERS), *LINKS],
@@ -68,17 +72,35 @@ def spam_posterior(seed: int = 0) -> Problem:
             "posterior": Part(
                 posterior,
                 {
-                    "That is a product, not yet a share of the two products.": products[0],
+                    "That is a product. Divide it by the sum of the two products.": products[0],
                     "That is the posterior of ham.": 1 - posterior,
-                    "The priors are missing.": likelihood[0] / likelihood.sum(),
-                },
+                }
+                | {c: both[0] / both.sum() for c, both in mistaken_products.items() if both.any()},
                 tolerance=0.003,
+                form="proportion",
             ),
         },
+        follows={
+            "spam": lambda sender, link: prior[0] * sender * link,
+            "posterior": lambda spam, ham: spam / (spam + ham),
+        },
         hints=[
-            "A factor is (count + 1) / (messages of the class + values of the feature).",
-            "Sender has three values and link has two. The prior is the class's share of messages.",
-            "The posterior is the spam product divided by the sum of both products.",
+            Hint(
+                "A factor is (count + 1) / (messages of the class + values of the feature). "
+                "Sender has three values, and link has two.",
+                "sender",
+                "link",
+                "ham",
+            ),
+            Hint(
+                "Multiply a class's two factors by its prior: its proportion of all the messages.",
+                "spam",
+                "ham",
+            ),
+            Hint(
+                "The posterior is the spam product divided by the sum of both products.",
+                "posterior",
+            ),
         ],
         worked=f"Prior × sender × link:\n\n{working}\n\nThe posterior of spam is "
         f"{products[0]:.4f} / ({products[0]:.4f} + {products[1]:.4f}) = {posterior:.3f}.",
@@ -104,6 +126,7 @@ def two_bells(seed: int = 0) -> Problem:
             "You took the standard deviation for the variance.": (
                 np.exp(-(z[c] ** 2) * sd[c] / 2) / np.sqrt(2 * np.pi * sd[c])
             ),
+            "The exponent divides by σ², not by σ.": height[c] * np.exp(-(z[c] ** 2) * sd[c] / 2),
         }
         return Part(density[c], mistakes | {"That has the prior in it already.": products[c]})
 
@@ -124,15 +147,31 @@ def two_bells(seed: int = 0) -> Problem:
             "posterior": Part(
                 posterior,
                 {
-                    "The species are not equally common.": density[0] / density.sum(),
-                    "That is prior × density, not yet a share of the total.": products[0],
+                    "The prior is left out: the species are not equally common.": density[0]
+                    / density.sum(),
+                    "That is prior × density. Divide it by the sum over the species.": products[0],
+                    "That is a density, the height of a curve, and not a probability.": density[0],
+                    "That is the posterior of B.": 1 - posterior,
                 },
                 tolerance=0.003,
+                form="proportion",
             ),
         },
+        follows={
+            "posterior": lambda density_a, density_b: (
+                prior[0] * density_a / (prior @ [density_a, density_b])
+            )
+        },
         hints=[
-            r"The density is $\frac{1}{\sigma\sqrt{2\pi}} \exp(-(x-\mu)^2 / 2\sigma^2)$.",
-            "Multiply each density by its prior, then divide A's product by the sum of the two.",
+            Hint(
+                r"The density is $\frac{1}{\sigma\sqrt{2\pi}} \exp(-(x-\mu)^2 / 2\sigma^2)$.",
+                "density_a",
+                "density_b",
+            ),
+            Hint(
+                "Multiply each density by its prior. Divide A's product by the sum of the two.",
+                "posterior",
+            ),
         ],
         worked=f"{working}\n\nThe posterior of A is {products[0]:.4f} / {products.sum():.4f} = "
         f"{posterior:.3f}.",
@@ -155,9 +194,11 @@ def smooth_counts() -> Code:
         reference=smoothed_shares,
         inputs=inputs,
         mistakes={
-            "The counts are not smoothed.": lambda c, s: c / c.sum(),
+            UNSMOOTHED: lambda c, s: c / c.sum(),
             "The total has not grown with the counts.": lambda c, s: (c + s) / c.sum(),
             "The total gains `s` for every value, not once.": lambda c, s: (c + s) / (c.sum() + s),
+            "That is the m-estimate, which shares `s` among the values. Here each gains all of "
+            "`s`.": lambda c, s: (c + s / len(c)) / (c.sum() + s),
             "It adds 1, whatever `s` is.": lambda c, s: (c + 1) / (c + 1).sum(),
         },
         hints=["Add `s` to every count.", "The probabilities must still sum to 1."],
@@ -216,12 +257,18 @@ def turn_xor() -> Experiment:
         "difference, which turns the picture by 45°. Predict what will happen, then fit again to "
         "find `after`. Look at both tables with `ll.plots.bells`.",
         parts={
-            "before": Part(before, {"That is the accuracy on the turned table.": after}),
-            "after": Part(after, {"That is the accuracy on the original features.": before}),
+            "before": Part(
+                before, {"That is the accuracy on the turned table.": after}, form="proportion"
+            ),
+            "after": Part(
+                after, {"That is the accuracy on the original features.": before}, form="proportion"
+            ),
         },
         hints=[
-            '`turned = pd.DataFrame({"sum": X.x1 + X.x2, "difference": X.x1 - X.x2})`',
-            "`ll.NaiveBayes().fit(turned, y).score(turned, y)`",
+            "`ll.NaiveBayes().fit(X, y).score(X, y)` is the training accuracy on a table `X`.",
+            Hint(
+                '`turned = pd.DataFrame({"sum": X.x1 + X.x2, "difference": X.x1 - X.x2})`', "after"
+            ),
         ],
         worked=f"Accuracy goes from {before:.4f} to {after:.4f}. Class A's clouds now lie along "
         "the first axis and B's along the second, so in each feature one class is wide and the "
@@ -243,6 +290,10 @@ def impossible_boundary() -> Choice:
             "sum with one term for each feature cannot contain it.",
             "Two separate curves.": "When one class is wider in $x_1$ and the other in $x_2$, "
             "the squares have opposite signs, and the boundary is a hyperbola.",
+            "None of these: its boundary is curved, so it can fit any of them, and XOR too.": (
+                "Its curves come from $x_1^2$ and $x_2^2$ alone. XOR needs $x_1 x_2$, and so does "
+                "one of these boundaries."
+            ),
         },
         answer="c",
         hints=["Which of $x_1, x_2, x_1^2, x_1 x_2, x_2^2$ appear in its log-odds?"],

@@ -9,11 +9,15 @@ from lecture_lib.inputs import Floats, Ints
 from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.split_tables import split_table
 from lecture_lib.models.trees import criteria
-from lecture_lib.practice.exercise import Choice, Code, Experiment, Part, Problem
+from lecture_lib.practice.exercise import Choice, Code, Experiment, Hint, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
 
 COLOURS = ["blue", "green", "red"]
-WRONG_BASE = "Information is measured in bits. Which logarithm did you use?"
+IN_BASE = {  # a cause → what it multiplies an entropy in bits by
+    "That uses ln, as some books do, and is in nats. For bits, use log₂.": np.log(2),
+    "That uses log₁₀, a calculator's log key. For bits, log₂ p = log p / log 2.": np.log10(2),
+}
+HALVED_GINI = "Some books use p(1 − p) for two classes, which is half of our 1 − Σ p²."
 UNWEIGHTED = "The branches differ in size, so they should not count equally."
 
 
@@ -42,11 +46,15 @@ def _weighted_sum(table: Ints, values: Floats) -> str:
     return " + ".join(f"{n}/{table.sum()} × {v:.4f}" for n, v in zip(table.sum(axis=1), values))
 
 
+def _in_other_bases(bits: float) -> dict[str, float]:
+    return {cause: bits * factor for cause, factor in IN_BASE.items()}
+
+
 def gain_by_hand(seed: int = 0) -> Problem:
     table, shown = _count_table(seed)
     whole, sizes, each = table.sum(axis=0), table.sum(axis=1), criteria.entropy(table)
     info, after = float(criteria.entropy(whole)), criteria.impurity_after(table)
-    gain, split_info, ln2 = info - after, criteria.split_info(table), float(np.log(2))
+    gain, split_info = info - after, criteria.split_info(table)
     return Problem(
         question=shown + "Score a split with one branch for each colour, in bits. Find `info` "
         "(before the split), `info_after`, `gain`, `split_info` and `gain_ratio`.",
@@ -54,7 +62,8 @@ def gain_by_hand(seed: int = 0) -> Problem:
             "info": Part(
                 info,
                 {
-                    WRONG_BASE: info * ln2,
+                    **_in_other_bases(info),
+                    "It is 1 bit only when the two classes are equally common.": 1.0,
                     "That is the node's Gini impurity, not its entropy.": criteria.gini(whole),
                 },
             ),
@@ -63,16 +72,16 @@ def gain_by_hand(seed: int = 0) -> Problem:
                 {
                     UNWEIGHTED: each.mean(),
                     "Adding the branches' entropies leaves out their weights.": each.sum(),
-                    WRONG_BASE: after * ln2,
+                    **_in_other_bases(after),
                 },
             ),
-            "gain": Part(gain, {UNWEIGHTED: info - each.mean(), WRONG_BASE: gain * ln2}, 0.002),
+            "gain": Part(gain, {UNWEIGHTED: info - each.mean(), **_in_other_bases(gain)}, 0.002),
             "split_info": Part(
                 split_info,
                 {
                     "SplitInfo looks at the sizes of the branches, not at the classes.": info,
                     "That would be so for three branches of equal size.": np.log2(3),
-                    WRONG_BASE: split_info * ln2,
+                    **_in_other_bases(split_info),
                 },
             ),
             "gain_ratio": Part(
@@ -84,11 +93,29 @@ def gain_by_hand(seed: int = 0) -> Problem:
                 0.002,
             ),
         },
+        follows={
+            "gain": lambda info, info_after: info - info_after,
+            "gain_ratio": lambda gain, split_info: gain / split_info,
+        },
         hints=[
-            "Add up the columns for the node's class counts, and the lines for the branch sizes.",
-            "Find the entropy of each line, and weight it by that line's share of the rows. "
-            "On a calculator, log₂ p = ln p / ln 2.",
-            "SplitInfo is the entropy of the three branch sizes, as if they were class counts.",
+            Hint(
+                "Add up each column for the node's class counts. Their entropy is −Σ p log₂ p, "
+                "and on a calculator log₂ p = ln p / ln 2.",
+                "info",
+            ),
+            Hint(
+                "Find the entropy of each line, and weight it by its proportion of the rows.",
+                "info_after",
+            ),
+            Hint(
+                "SplitInfo is the entropy of the three branch sizes, as if they were class counts.",
+                "split_info",
+            ),
+            Hint(
+                "The gain is the fall in entropy. The gain ratio divides it by SplitInfo.",
+                "gain",
+                "gain_ratio",
+            ),
         ],
         worked=f"Info(D) = Info({whole[0]}, {whole[1]}) = {info:.4f}.\n\n"
         f"After the split: {_weighted_sum(table, each)} = {after:.4f}.\n\n"
@@ -118,6 +145,7 @@ def best_subset(seed: int = 0) -> Problem:
                 {
                     "That is Σ p², the chance that two rows agree.": 1 - before,
                     "That is the node's entropy.": criteria.entropy(whole),
+                    HALVED_GINI: before / 2,
                 },
             ),
             "alone": Part(
@@ -126,14 +154,32 @@ def best_subset(seed: int = 0) -> Problem:
             ),
             "gini_after": Part(
                 after[best],
-                {UNWEIGHTED: criteria.gini(splits[best]).mean(), not_binary: three_ways},
+                {
+                    UNWEIGHTED: criteria.gini(splits[best]).mean(),
+                    not_binary: three_ways,
+                    HALVED_GINI: after[best] / 2,
+                },
             ),
             "gini_gain": Part(before - after[best], {not_binary: before - three_ways}, 0.002),
         },
+        follows={
+            "gini_after": lambda alone: after[COLOURS.index(alone.lower())],
+            "gini_gain": lambda gini, gini_after: gini - gini_after,
+        },
         hints=[
-            "Three colours can be parted in two in three ways. Write out the 2×2 table of each.",
-            "For each way, weight the Gini impurity of its two branches by their sizes. "
-            "The best leaves the least.",
+            Hint("Add up each column for the node's class counts. Gini is 1 − Σ p².", "gini"),
+            Hint(
+                "Each of the three colours could stand alone. Write out the 2×2 table of each.",
+                "alone",
+                "gini_after",
+            ),
+            Hint(
+                "For each way, weight the Gini impurity of its two branches by their sizes. "
+                "The best leaves the least.",
+                "alone",
+                "gini_after",
+            ),
+            Hint("ΔGini is the fall in impurity, from the node to its best split.", "gini_gain"),
         ],
         worked=f"Gini(D) = 1 − ({whole[0]}/{whole.sum()})² − ({whole[1]}/{whole.sum()})² = "
         f"{before:.4f}.\n\n" + "\n".join(sums) + f"\n\nSo {COLOURS[best]} stands alone, and "
@@ -150,6 +196,9 @@ def write_gain() -> Code:
         after = sum(line.sum() / table.sum() * info(line) for line in table)
         return info(table.sum(axis=0)) - after
 
+    def scaled(factor: float) -> Any:
+        return lambda table: factor * criteria.gain(table)
+
     def inputs(rng: np.random.Generator) -> tuple[Ints]:
         table = rng.integers(0, 6, rng.integers(2, 5, size=2))
         table[:, 0] += 1
@@ -161,7 +210,8 @@ def write_gain() -> Code:
         reference=information_gain,
         inputs=inputs,
         mistakes={
-            WRONG_BASE: lambda table: criteria.gain(table) * np.log(2),
+            **{cause: scaled(factor) for cause, factor in IN_BASE.items()},
+            "That is ΔGini. Information gain uses the entropy.": criteria.gini_gain,
             UNWEIGHTED: lambda t: criteria.entropy(t.sum(axis=0)) - criteria.entropy(t).mean(),
             "That is the information left after the split.": criteria.impurity_after,
             "NumPy makes 0 × log 0 a NaN. Leave out the counts that are 0.": (
@@ -198,12 +248,24 @@ def write_threshold() -> Code:
     def choosing(score: Any) -> Any:
         return lambda x, y: max(cuts(x, y).items(), key=lambda cut: round(score(cut[1]), 9))[0]
 
+    by_entropy = choosing(criteria.gain)
+
+    def with_repeats(x: Floats, y: Ints) -> float:
+        best = best_threshold(x, y)
+        below = x[x < best].max()
+        return below if np.sum(x == below) > 1 else best
+
     def inputs(rng: np.random.Generator) -> tuple[Floats, Ints]:
+        entropy_must_differ = rng.random() < 0.4  # by chance, it seldom does
         while True:  # until there is one clear winner, so that no rule for ties is needed
-            x, y = rng.integers(1, 20, 12).astype(float), rng.integers(3, size=12)
-            gains = sorted(map(criteria.gini_gain, cuts(x, y).values()))
-            if len(gains) > 1 and gains[-1] - gains[-2] > 1e-6:
-                return x, y
+            n = rng.integers(6, 13)
+            x, y = rng.integers(1, 14, n).astype(float), rng.integers(3, size=n)
+            tables = np.array(list(cuts(x, y).values()))
+            gains = criteria.gini_gain(tables) if len(tables) > 1 else np.zeros(2)
+            if np.sum(gains > gains.max() - 1e-6) == 1:
+                bits = criteria.gain(tables)
+                if not entropy_must_differ or bits[gains.argmax()] < bits.max() - 1e-6:
+                    return x, y
 
     return Code(
         question="Write `best_threshold(x, y)`: of the midpoints between neighbouring distinct "
@@ -216,6 +278,9 @@ def write_threshold() -> Code:
                 lambda x, y: x[x < best_threshold(x, y)].max()
             ),
             UNWEIGHTED: choosing(lambda table: -criteria.gini(table).mean()),
+            "That has the highest information gain. Use Gini, not entropy.": by_entropy,
+            "With a value that repeats, a midpoint is that value itself. `np.sort` keeps the "
+            "repeats, and `np.unique` drops them.": with_repeats,
             "That threshold leaves the most impurity.": choosing(lambda t: -criteria.gini_gain(t)),
         },
         hints=[
@@ -245,12 +310,13 @@ def zoo_names() -> Experiment:
             ),
             "leaves": Part(named.n_leaves_, {"That counts the root too.": len(named.nodes_)}),
             "leaves_without": Part(
-                unnamed.n_leaves_, {"That counts the branch nodes too.": len(unnamed.nodes_)}
+                unnamed.n_leaves_, {"That counts the internal nodes too.": len(unnamed.nodes_)}
             ),
         },
         hints=[
             'ID3 is `ll.DecisionTree(criterion="gain")`. Print the fitted tree, or draw it.',
-            'Read `tree.n_leaves_`. `X.drop(columns="animal")` removes the column.',
+            Hint("Read `tree.n_leaves_`.", "leaves", "leaves_without"),
+            Hint('`X.drop(columns="animal")` removes the column.', "leaves_without"),
         ],
         worked=f"The name has the greatest gain there can be, {scores.gain.max():.3f} bits, so the "
         f"tree is a list of {named.n_leaves_} names that says nothing about a new animal. Without "
@@ -269,7 +335,7 @@ def what_cart_uses() -> Choice:
             ),
             "CART classifies by gain ratio.": "Gain ratio is C4.5's criterion, not CART's.",
             "That is CART's criterion for regression. It classifies by Gini.": (
-                "Gini is the squared error of one-of-K labels, which puts no order on the classes."
+                "Gini is the squared error of one-hot labels, which put no order on the classes."
             ),
             "It should pick the greatest squared error.": (
                 "Every criterion wants the branches purer, and so less spread out, than the node."
@@ -277,4 +343,32 @@ def what_cart_uses() -> Choice:
         },
         answer="c",
         hints=["Would the chosen split stay the same if you renumbered three classes?"],
+    )
+
+
+def ids_and_gain_ratio() -> Choice:
+    return Choice(
+        question="A table of 16 rows, 8 of each class, has a column `id` with a different value in "
+        "every row. Its best real feature has a gain of 0.2 bits, and splits the rows into two "
+        "equal halves. Which of the two has the higher gain ratio?",
+        options={
+            "The real feature, since gain ratio cures the bias towards many values.": (
+                "Gain ratio only softens that bias. Work out both ratios: the gain of `id` is as "
+                "large as a gain can be, and its SplitInfo is only log₂ 16."
+            ),
+            "`id`, by 0.25 to 0.2.": (
+                "Its gain is the whole 1 bit, and its SplitInfo is log₂ 16 = 4. The real feature "
+                "has 0.2 / 1. So remove an id yourself, before you grow a tree."
+            ),
+            "The real feature, since the gain of `id` is 0.": (
+                "An id says nothing about a new row. But each of its branches holds one training "
+                "row, and so is pure: no split gains more."
+            ),
+            "`id`, by 1 to 0.2.": "Those are the two gains. Divide each by its SplitInfo.",
+        },
+        answer="b",
+        hints=[
+            "How much entropy is left in a branch of one row?",
+            "The SplitInfo of k equal branches is log₂ k.",
+        ],
     )

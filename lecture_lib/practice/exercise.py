@@ -178,7 +178,8 @@ class Problem(Exercise):
         is_carried = fit(typed[name][0], carried, part.tolerance) >= Fit.NEAR
         if not doubtful and any(self.parts[n].accepts for n in used):
             own = replace(part, answer=carried, accepts=None).judge(given[name])
-            return wrong(f"does not belong to {sources}.") if alone and not own else own
+            is_mismatched = alone and own.status == "wrong"
+            return wrong(f"does not belong to {sources}.") if is_mismatched else own
         if alone or not is_carried:
             return alone
         if any(results[n].status == "wrong" for n in used):

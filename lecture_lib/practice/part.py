@@ -40,6 +40,8 @@ class Part:
             value is one of them. Such a part cannot be set as homework.
         form: The kind of value wanted, if the answer's type does not say. Declare a
             `"proportion"`, or a `"list of proportion"`, and 75 is read as 75%.
+        explain: For a mistake that leads to a whole range of values, a function from a wrong value
+            to its cause, or to `""`. It changes no status, and homework does not use it.
 
     Example:
         >>> f1 = Part(0.7273, {"That is the ordinary mean.": 0.7333}, form="proportion")
@@ -54,6 +56,7 @@ class Part:
     tolerance: float = 0
     accepts: Callable[[Any], bool] | None = None
     form: str = ""
+    explain: Callable[[Any], str] | None = None
 
     def __post_init__(self) -> None:
         self.form = self.form or form_of(self.answer)
@@ -87,6 +90,7 @@ class Part:
         to_mistake, causes = self._likeliest_mistakes(value)
         if self.accepts is not None:
             to_answer = Fit.EXACT if self.accepts(value) else Fit.NONE
+            causes = causes if to_mistake >= Fit.ROUNDED else []  # near may be across the rule
         else:
             to_answer = fit(value, self.answer, self.tolerance, FURTHEST)
         if to_answer == Fit.EXACT or to_answer > max(to_mistake, Fit.COARSE):
@@ -94,11 +98,13 @@ class Part:
         if to_answer >= Fit.NEAR and (to_answer, to_mistake) != (Fit.NEAR, Fit.EXACT):
             doubt = f"may be right, but a common mistake also gives about {quote(given)}."
             return verdict("unclear", f"{doubt} {MORE_DIGITS}")
-        is_rounding = self.accepts is None and fit(value, self.answer, self.tolerance) >= to_mistake
-        if to_answer and (is_rounding or not causes):
-            return verdict("unclear", f"cannot be told from {quote(given)}. {MORE_DIGITS}")
+        if to_answer and (not causes or fit(value, self.answer, self.tolerance) >= to_mistake):
+            return verdict("unclear", f"is too rough to judge as {quote(given)}. {MORE_DIGITS}")
         if not causes and self.form == "proportion":  # a mistake may give more than 1
-            causes = [c for v in readings(given, "number") for c in self._likeliest_mistakes(v)[1]]
+            unscaled = [number for number in readings(given, "number") if number != value]
+            causes = [cause for number in unscaled for cause in self._likeliest_mistakes(number)[1]]
+        if not causes and self.explain and (cause := self.explain(value)):
+            causes = [cause]
         return wrong(f"is not {quote(given)}.", causes) if causes else self._slip(value, given)
 
     def _likeliest_mistakes(self, value: Any) -> tuple[Fit, list[str]]:

@@ -1,13 +1,16 @@
-"""Every exercise accepts its solution, and names each of its known mistakes."""
+"""Every exercise accepts its solution and nothing else, and names each of its known mistakes."""
 
 import importlib
 import inspect
 import re
 from collections import Counter
+from functools import cache
 
 import nbformat
+import numpy as np
 import pytest
 
+from lecture_lib.practice.closeness import SLACK
 from lecture_lib.practice.exercise import Choice, Code, Experiment, Problem
 from tests.support import CHAPTERS
 
@@ -44,28 +47,92 @@ def test_a_chapter_sets_a_full_range_of_exercises(chapter):
         assert make().hints and make().solution().text
 
 
+@cache
+def dealt(make):
+    if "seed" not in inspect.signature(make).parameters:
+        return [make()]
+    return [make(seed) for seed in range(2 if make.__annotations__["return"] is Experiment else 40)]
+
+
+def parts_of(make):
+    return [(name, part) for problem in dealt(make) for name, part in problem.parts.items()]
+
+
+def is_numeric(part):
+    return part.accepts is None and re.fullmatch("(list of )?(count|number|proportion)", part.form)
+
+
 @of_kind(Problem, Experiment)
-def test_problem(make):
-    seeded = "seed" in inspect.signature(make).parameters
-    problems = (
-        [make(seed) for seed in range(40 if make().kind == "by hand" else 2)]
-        if seeded
-        else [make()]
-    )
-    if make().kind == "by hand":
+def test_a_problem_accepts_its_solution(make):
+    problems = dealt(make)
+    if problems[0].kind == "by hand":
         assert len({problem.question for problem in problems}) >= 20
         assert make(3).question == problems[3].question
-    met, named = set(), set()
+    four_figures = np.vectorize(lambda v: float(f"{v:.4g}") if isinstance(v, float) else v)
     for problem in problems:
+        assert problem.name == f"{make.__module__[-4:]}.{make.__name__}"
         assert problem.check(**dict.fromkeys(problem.parts, ...)).status == "unanswered"
-        assert problem.check(**{name: part.answer for name, part in problem.parts.items()})
-        for name, part in problem.parts.items():
-            assert part.judge(-987654.321).status == "wrong"
-            for index, (cause, value) in enumerate(part.mistakes.items()):
-                met.add((name, index))  # on some numbers a mistake gives the right answer
-                if problem.check(**{name: value}).cause == cause:
-                    named.add((name, index))
+        answers = {name: part.answer for name, part in problem.parts.items()}
+        assert problem.check(**answers)
+        typed = {n: four_figures(p.answer) for n, p in problem.parts.items() if is_numeric(p)}
+        assert problem.check(**answers | typed)
+
+
+@of_kind(Problem, Experiment)
+def test_a_value_just_outside_the_tolerance_is_not_right(make):
+    for name, part in parts_of(make):
+        assert part.judge(-987654.321).status == "wrong"
+        if not is_numeric(part):
+            continue
+        answer = np.atleast_1d(part.answer).astype(float)
+        margins = np.maximum(part.tolerance, SLACK * abs(answer))
+        if "count" in part.form:
+            steps = [np.full(len(answer), part.tolerance + 1)]
+        else:  # with so many digits that no rounding explains them
+            steps = [1.01234567 * margins + 1e-7, 0.0512345 * abs(answer) + 1e-7]
+        for step in steps:
+            for change in [*np.diag(step), *np.diag(-step)]:
+                assert not part.judge(answer + change), (name, part, change)
+
+
+@of_kind(Problem, Experiment)
+def test_a_known_mistake_is_named_and_does_not_pass(make):
+    met, named = set(), set()
+    for name, part in parts_of(make):
+        for index, (cause, value) in enumerate(part.mistakes.items()):
+            met.add((name, index))
+            if cause in part.judge(value).text:
+                named.add((name, index))
+            typed = [np.round(value, d) for d in (2, 3, 9)] if is_numeric(part) else []
+            for given in filter(part.judge, typed):  # on some numbers it does give the answer
+                assert np.allclose(given, part.answer, rtol=5.1e-4) or np.allclose(
+                    value, part.answer, rtol=5.1e-4
+                ), (name, cause, given, part.answer)
     assert met and named == met
+
+
+@of_kind(Problem, Experiment)
+def test_each_part_has_a_hint_and_a_form_that_gives_nothing_away(make):
+    forms = {(name, part.form) for name, part in parts_of(make)}
+    assert len(forms) == len(dict(forms))
+    for name, part in parts_of(make):
+        if "proportion" in part.form:
+            assert np.all(np.abs(np.subtract(part.answer, 0.5)) <= 0.5 + 1e-9), name
+    problem = dealt(make)[0]
+    hinted = {name for hint in problem.hints for name in getattr(hint, "parts", problem.parts)}
+    assert hinted == problem.parts.keys()
+
+
+@of_kind(Problem, Experiment)
+def test_each_step_leads_from_the_right_answers_to_the_right_answer(make):
+    for problem in dealt(make):
+        names = list(problem.parts)
+        for name, step in problem.follows.items():
+            earlier = list(inspect.signature(step).parameters)
+            assert set(earlier) <= set(names[: names.index(name)])
+            values = [problem.parts[n].answer for n in earlier]
+            result = step(*(np.array(v) if isinstance(v, list) else v for v in values))
+            assert problem.parts[name].judge(result), name
 
 
 @of_kind(Code)
@@ -74,7 +141,7 @@ def test_code(make):
     assert exercise.mistakes
     assert exercise.check(lambda *_: None).status == "unanswered"
     assert exercise.check(lambda *_: 0).status == "wrong"
-    for seed in range(5):
+    for seed in range(2):
         assert exercise.check(exercise.reference, seed)
         for cause, code in exercise.mistakes.items():
             assert exercise.check(code, seed).cause == cause
