@@ -248,10 +248,10 @@ def write_roc_point() -> Code:
             ),
         },
         hints=[
-            "`scores >= threshold` is an array of `True` and `False`, and its mean is a proportion.",
+            "`scores >= threshold` is an array of `True` and `False`. Its mean is a proportion.",
             "`called[y == 1]` keeps the positive rows.",
         ],
-        worked="Each rate is the proportion called positive: of the negatives, or of the positives.",
+        worked="Each rate is the proportion called positive, within one class.",
     )
 
 
