@@ -1,6 +1,8 @@
 """What every test, doctest and notebook run may assume."""
 
 import sys
+from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,16 @@ from nbval.kernel import RunningKernel
 
 import lecture_lib as ll
 from lecture_lib import progress_bar
+
+PACKAGE = Path(__file__).parent / "lecture_lib"
+
+
+def pytest_collect_file(file_path):
+    """Import a module before its doctests do, or they would run a second copy of its classes."""
+    if file_path.is_relative_to(PACKAGE) and file_path.suffix == ".py":
+        parts = file_path.relative_to(PACKAGE.parent).with_suffix("").parts
+        if parts[-1] != "__main__":
+            import_module(".".join(parts).removesuffix(".__init__"))
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,7 @@
 """The manual names what exists, links to what exists, and its examples run."""
 
+import doctest
+import inspect
 import re
 
 import pytest
@@ -41,3 +43,31 @@ def test_the_examples_of_extending_work():
     assert coding.check(lambda X, y, c: X[y == c].sum(axis=0) / sum(y == c)).status == "right"
     assert coding.check(lambda X, y, c: X.sum(axis=0) / len(X)).cause in coding.mistakes
     assert [choice.check(letter).status for letter in "ab"] == ["wrong", "right"]
+
+
+PUBLIC = {
+    name: thing
+    for _, things in make_reference.PARTS.values()
+    for name, thing in things.items()
+    if "criteria." not in name and name not in ["InputError", "progress"]
+}
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_help_describes_each_parameter_and_has_an_example(name):
+    text = inspect.cleandoc(PUBLIC[name].__doc__) + "\n"
+    args = dict(make_reference.SECTION.findall(text)).get("Args", "")
+    described = re.findall(r"\w+", " ".join(re.findall(r"^ {4}(\S.*?): ", args, re.MULTILINE)))
+    assert sorted(described) == sorted(p.name for p in make_reference.parameters(PUBLIC[name]))
+    assert doctest.DocTestParser().get_examples(text)
+
+
+def test_the_reference_has_every_public_name():
+    listed = [thing for _, things in make_reference.PARTS.values() for thing in things.values()]
+    public = (getattr(ll, name) for name in dir(ll))
+    assert [thing for thing in public if not inspect.ismodule(thing) and thing not in listed] == []
+
+
+def test_the_reference_is_up_to_date():
+    is_current = make_reference.PAGE.read_text(encoding="utf-8") == make_reference.page()
+    assert is_current, "Run `make reference`."

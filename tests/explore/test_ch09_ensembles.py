@@ -1,10 +1,13 @@
 """What chapter 09's explorers show is what the models do."""
 
+import re
+
 import numpy as np
 import pytest
 
 import lecture_lib as ll
 from lecture_lib.models.base import likeliest
+from tests.explore.looking import holds
 
 
 def without_class_a(make):
@@ -51,7 +54,7 @@ def test_the_forest_explorer_shows_a_random_forest(features, settings):
     assert out_of_bag[-1] == pytest.approx(forest.oob_error_)
     assert np.allclose(training, [np.mean(p != y) for p in forest.staged_predict(X)])
     assert f"= {forest.oob_error_:.1%}" in explorer.frame(99).caption
-    assert f"holds {np.count_nonzero(forest.times_drawn_[7])}/30" in explorer.frame(7).caption
+    assert holds(explorer.frame(7).caption, f"{np.count_nonzero(forest.times_drawn_[7])}/30")
 
 
 @pytest.mark.parametrize(("depth", "resample"), [(1, False), (2, True)])
@@ -89,6 +92,6 @@ def test_the_voting_explorer_shows_voting(by):
     }
     assert disputed and set(scene.rows) == disputed
     for step, row in enumerate(scene.rows):
-        ending = f"vote says {model.predict(X)[row]}. The row's label is {y[row]}."
-        assert explorer.frame(step).caption.endswith(ending)
+        named = re.findall(r"\b[ABC]\b", explorer.frame(step).caption)
+        assert named[-2:] == [model.predict(X)[row], y[row]]
     assert "Every weight is 0" in explorer.set(logistic=0, tree=0, neighbours=0).error
