@@ -1,7 +1,6 @@
 """Exercises on overfitting and pruning."""
 
 import operator
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,12 +8,11 @@ import numpy as np
 from lecture_lib import datasets
 from lecture_lib.inputs import Floats, Ints
 from lecture_lib.models.decision_tree import DecisionTree
-from lecture_lib.practice.exercise import Choice, Code, Experiment, Part, Problem
+from lecture_lib.practice.exercise import Choice, Code, Experiment, Hint, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
 
 CLASSES = ["yes", "no"]
-OWN_MAJORITY = "A leaf's class comes from the training rows. The validation rows only judge it."
-KEPT_A_TIE = "When the errors are equal, which tree is the better one to keep?"
+KEPT_A_TIE = "That keeps a subtree on a tie. When the errors are equal, the smaller tree wins."
 
 
 def _errors(train: Ints, valid: Ints) -> int:
@@ -22,10 +20,10 @@ def _errors(train: Ints, valid: Ints) -> int:
     return int(valid.sum() - valid[:, train.sum(axis=0).argmax()].sum())
 
 
-def prune_by_hand(seed: int = 0) -> Problem:
+def prune_by_hand(seed: int = 0, scale: int = 1) -> Problem:
     rng, groups = np.random.default_rng(seed), [[0], [1], [2], [1, 2], [0, 1, 2]]
     while True:  # until each node has a majority, and the two leaves under B disagree
-        train, valid = rng.integers(0, 12, (3, 2)), rng.integers(0, 9, (3, 2))
+        train, valid = rng.integers(0, 12 * scale, (3, 2)), rng.integers(0, 9 * scale, (3, 2))
         lead = [int(train[group, 0].sum() - train[group, 1].sum()) for group in groups]
         if all(lead) and lead[1] * lead[2] < 0:
             break
@@ -33,8 +31,32 @@ def prune_by_hand(seed: int = 0) -> Problem:
     says = [CLASSES[margin < 0] for margin in lead]
     b_subtree = two + three
     a_subtree = one + min(b_leaf, b_subtree)
-    leaves = 1 if a_leaf <= a_subtree else 2 if b_leaf <= b_subtree else 3
-    strict = 1 if a_leaf < a_subtree else 2 if b_leaf < b_subtree else 3
+
+    def leaves_left(b_subtree: int, b_leaf: int, a_subtree: int, a_leaf: int) -> int:
+        return 1 if a_leaf <= a_subtree else 2 if b_leaf <= b_subtree else 3
+
+    def as_a_leaf(errors: int, first: int) -> Part:
+        """The errors of one leaf in place of those from `first` on."""
+        other_class = (
+            "That counts the rows of the leaf's own class. The training set chooses that class, "
+            "and the validation rows of the other class are the errors."
+        )
+        return Part(
+            errors,
+            {
+                other_class: int(valid[first:].sum()) - errors,
+                on_training: int(train[first:].sum(axis=0).min()),
+            },
+        )
+
+    on_training = "That is the number of errors on the training set."
+    own_majority = (
+        "That is the count if the validation set chooses each leaf's class. The training set "
+        "chooses it, and the validation set only judges it."
+    )
+    own_one, own_b = int(valid[0].min()), int(valid[1:].min(axis=1).sum())
+    leaves = leaves_left(b_subtree, b_leaf, a_subtree, a_leaf)
+    strict = leaves_left(b_subtree, b_leaf + 1, a_subtree, a_leaf + 1)
     header = ["leaf", "training yes", "training no", "validation yes", "validation no"]
     table = markdown_table(header, [[f"L{i + 1}", *train[i], *valid[i]] for i in range(3)])
 
@@ -51,22 +73,43 @@ def prune_by_hand(seed: int = 0) -> Problem:
             "b_subtree": Part(
                 b_subtree,
                 {
-                    OWN_MAJORITY: int(valid[1:].min(axis=1).sum()),
-                    "Those are errors on the training rows.": int(train[1:].min(axis=1).sum()),
+                    own_majority: own_b,
+                    on_training: int(train[1:].min(axis=1).sum()),
                 },
             ),
-            "b_leaf": Part(b_leaf, {OWN_MAJORITY: int(valid[1:].sum(axis=0).min())}),
+            "b_leaf": as_a_leaf(b_leaf, 1),
             "a_subtree": Part(
-                a_subtree, {"A is judged after the decision at B.": one + max(b_subtree, b_leaf)}
+                a_subtree,
+                {
+                    "A is judged after the decision at B: count B as a leaf if you pruned it, and "
+                    "as a subtree if you kept it.": one + max(b_subtree, b_leaf),
+                    "That leaves out the errors of L1.": a_subtree - one,
+                    own_majority: own_one + own_b,
+                },
             ),
-            "a_leaf": Part(a_leaf, {OWN_MAJORITY: int(valid.sum(axis=0).min())}),
-            "leaves": Part(leaves, {KEPT_A_TIE: strict}),
+            "a_leaf": as_a_leaf(a_leaf, 0),
+            "leaves": Part(leaves, {KEPT_A_TIE: strict} if strict != leaves else {}),
+        },
+        follows={
+            "a_subtree": lambda b_subtree, b_leaf: one + min(b_subtree, b_leaf),
+            "leaves": leaves_left,
         },
         hints=[
-            "First give each leaf, and B and A too, the majority class of its training rows.",
-            "A node's errors are its validation rows of the other class. A subtree's errors are "
-            "those of its leaves, added up.",
-            "Prune when the leaf makes no more errors than the subtree.",
+            Hint(
+                "Give each leaf the majority class of its training rows. Its errors are its "
+                "validation rows of the other class. A subtree adds up its leaves' errors.",
+                "b_subtree",
+                "a_subtree",
+            ),
+            Hint(
+                "As a leaf, a node holds all the rows beneath it. Add up their training counts to "
+                "find its class, then count the validation rows of the other class.",
+                "b_leaf",
+                "a_leaf",
+            ),
+            Hint(
+                "Prune when the leaf makes no more errors than the subtree.", "a_subtree", "leaves"
+            ),
         ],
         worked=f"L1 says {says[0]}, L2 {says[1]} and L3 {says[2]}. Their validation errors are "
         f"{one}, {two} and {three}.\n\nB's subtree has {two} + {three} = {b_subtree}. "
@@ -83,9 +126,10 @@ def write_best_depth() -> Code:
         return depths[np.argmin(validation_error)]  # of equals, argmin takes the first
 
     def inputs(rng: np.random.Generator) -> tuple[Ints, Floats, Floats]:
-        depths = np.sort(rng.choice(np.arange(1, 13), 6, replace=False))
-        training = np.sort(rng.choice(15, 6, replace=False))[::-1] / 100
-        return depths, training, rng.integers(15, 19, 6) / 100
+        n = rng.integers(4, 8)
+        depths = np.sort(rng.choice(np.arange(1, 13), n, replace=False))
+        training = np.sort(rng.choice(15, n, replace=False))[::-1] / 100
+        return depths, training, rng.integers(15, 19, n) / 100
 
     return Code(
         question="Write `best_depth(depths, training_error, validation_error)`. The three arrays "
@@ -98,9 +142,16 @@ def write_best_depth() -> Code:
             "That is a position in the array, not a depth.": lambda d, t, v: v.argmin(),
             KEPT_A_TIE: lambda d, t, v: d[v == v.min()][-1],
             "Those are errors, so lower is better.": lambda d, t, v: d[v.argmax()],
+            "That is the lowest error. Return the depth that has it.": lambda d, t, v: v.min(),
+            "That takes the depths to be 1, 2, 3 and so on. Look the position up in `depths`.": (
+                lambda d, t, v: v.argmin() + 1
+            ),
+            "That is where the two errors are closest. A tree can be equally poor on both sets.": (
+                lambda d, t, v: d[(v - t).argmin()]
+            ),
         },
         hints=["One of the three arrays is not needed.", "`np.argmin` gives the first lowest."],
-        worked="Only rows that the tree has not seen can tell a pattern from noise.",
+        worked="Only a validation set, which the tree has not seen, can tell a pattern from noise.",
     )
 
 
@@ -112,24 +163,28 @@ def write_prune() -> Code:
             return node["errors"], 1
         return errors, sum(leaves for _, leaves in results)
 
-    def variant(prunes: Callable[[int, int], bool], top_down: bool = False) -> Any:
-        def unpruned(node: dict[str, Any]) -> int:
-            return sum(map(unpruned, node["children"])) if node["children"] else node["errors"]
+    def unpruned(node: dict[str, Any]) -> int:
+        return sum(map(unpruned, node["children"])) if node["children"] else node["errors"]
+
+    def variant(prunes: Any = operator.le, against: Any = None, count: Any = sum) -> Any:
+        """`prune` with another test, another error to test against, or another count of leaves."""
 
         def run(node: dict[str, Any]) -> tuple[int, int]:
             if not node["children"]:
                 return node["errors"], 1
-            errors, leaves = map(sum, zip(*map(run, node["children"])))
-            cut = prunes(node["errors"], unpruned(node) if top_down else errors)
-            return (node["errors"], 1) if cut else (errors, leaves)
+            errors, leaves = zip(*map(run, node["children"]))
+            cut = prunes(node["errors"], against(node) if against else sum(errors))
+            return (node["errors"], 1) if cut else (sum(errors), count(leaves))
 
         return run
 
     def random_node(rng: np.random.Generator, depth: int) -> dict[str, Any]:
-        if depth == 0 or (depth == 1 and rng.random() < 0.2):
+        if depth == 0:
             return {"errors": int(rng.integers(2, 6)), "children": []}
-        children = [random_node(rng, depth - 1) for _ in range(2)]
-        errors = sum(child["errors"] for child in children) + int(rng.integers(-2, 3))
+        depths = [depth - 1, *(depth - rng.integers(1, min(depth, 2) + 1, rng.integers(1, 3)))]
+        children = [random_node(rng, below) for below in rng.permutation(depths)]
+        margin = int(rng.choice([-2, -1, 0, 1, 1, 1, 2]))  # so that each decision is a close one
+        errors = sum(prune(child)[0] for child in children) + margin
         return {"errors": errors, "children": children}
 
     return Code(
@@ -137,13 +192,21 @@ def write_prune() -> Code:
         "that it would make as a leaf, and a list of nodes, which is empty for a leaf. Write "
         "`prune(node)`, which returns `(errors, leaves)` for the tree after reduced-error pruning.",
         reference=prune,
-        inputs=lambda rng: (random_node(rng, 3),),
+        inputs=lambda rng: (random_node(rng, rng.choice([1, 2, 2, 3, 3, 3, 3, 3])),),
         mistakes={
             KEPT_A_TIE: variant(operator.lt),
             "Judge a node against its subtree after that has been pruned, not before.": variant(
-                operator.le, top_down=True
+                against=unpruned
+            ),
+            "That judges a node against its children as leaves, though they may be subtrees.": (
+                variant(against=lambda node: sum(child["errors"] for child in node["children"]))
             ),
             "That prunes when the leaf is worse.": variant(operator.ge),
+            "That counts a node's children. Add up the leaves beneath them.": variant(count=len),
+            "That counts the internal nodes as well as the leaves.": variant(
+                count=lambda leaves: sum(leaves) + 1
+            ),
+            "The errors come first, and then the leaves.": lambda node: prune(node)[::-1],
         },
         hints=[
             'A leaf returns `(node["errors"], 1)`. Any other node first prunes its children.',
@@ -159,6 +222,22 @@ def noisier_moons(seed: int = 0) -> Experiment:
     pruned = full.prune(X[300:600], y[300:600])
     before, after = (tree.score(X[600:], y[600:]) for tree in (full, pruned))
     validated = pruned.score(X[300:600], y[300:600])
+    by_default = DecisionTree().fit(X[:300], y[:300]).prune(X[300:600], y[300:600])
+
+    def accuracy(tree: DecisionTree, mistakes: dict[str, float]) -> Part:
+        test = tree.score(X[600:], y[600:])
+        others = {
+            "That is its accuracy on the training set.": tree.score(X[:300], y[:300]),
+            "That is its accuracy on the validation set, which is for choosing the cuts. Report "
+            "the test set's.": tree.score(X[300:600], y[300:600]),
+            "That is its accuracy on all 900 rows, and only the last 300 are new.": tree.score(
+                X, y
+            ),
+            "That is the error rate.": 1 - test,
+        }
+        return Part(test, others | mistakes, form="proportion")
+
+    not_kept = "That is the full tree's. `prune` returns a new tree, and leaves the old one alone."
     return Experiment(
         question=f"Make `X, y = ll.datasets.moons(900, noise=0.5, random_state={seed})`. Grow a "
         'full tree with `criterion="gain"` on the first 300 rows, prune it on the next 300, and '
@@ -167,20 +246,30 @@ def noisier_moons(seed: int = 0) -> Experiment:
         parts={
             "leaves": Part(
                 pruned.n_leaves_,
-                {"`prune` returns a new tree, and leaves the old one as it was.": full.n_leaves_},
+                {
+                    not_kept: full.n_leaves_,
+                    'That is the count without `criterion="gain"`.': by_default.n_leaves_,
+                    "That is the count if the test set does the pruning.": (
+                        full.prune(X[600:], y[600:]).n_leaves_
+                    ),
+                },
             ),
-            "full": Part(before, {"That is its accuracy on the rows it was grown on.": 1.0}),
-            "pruned": Part(
-                after, {"Those rows chose the cuts, so they cannot test it.": validated}
-            ),
+            "full": accuracy(full, {}),
+            "pruned": accuracy(pruned, {not_kept: before}),
         },
         hints=[
-            "`X[:300]`, `X[300:600]` and `X[600:]` are the three parts; slice `y` the same way.",
-            "`pruned = full.prune(...)`, then `pruned.n_leaves_` and `pruned.score(...)`.",
+            "`X[:300]`, `X[300:600]` and `X[600:]` are the training, validation and test sets. "
+            "Slice `y` the same way.",
+            Hint(
+                "`pruned = full.prune(X[300:600], y[300:600])` is a new tree, with `n_leaves_`.",
+                "leaves",
+                "pruned",
+            ),
+            Hint("A tree's `score(X[600:], y[600:])` is its test accuracy.", "full", "pruned"),
         ],
         worked=f"Pruning takes the tree from {full.n_leaves_} leaves to {pruned.n_leaves_}. On the "
-        f"test rows the full tree scores {before:.3f} and the pruned one {after:.3f}. On the rows "
-        f"that pruned it, it scores {validated:.3f}, which is not a figure to report.",
+        f"test set the full tree scores {before:.3f} and the pruned one {after:.3f}. On the "
+        f"validation set, which chose the cuts, it scores {validated:.3f}. Do not report that.",
     )
 
 

@@ -8,8 +8,14 @@ from lecture_lib import datasets
 from lecture_lib.models.bagging import Bagging
 from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.neighbors import KNearestNeighbors
-from lecture_lib.practice.exercise import Choice, Code, Experiment, Part, Problem
+from lecture_lib.practice.exercise import Choice, Code, Experiment, Hint, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
+
+LN_K = "The term for the classes in α is ln(K − 1), not ln K."
+TEXTBOOK_ALPHA = (
+    "That uses ½ ln((1 − ε)/ε), which many books give for two classes. This course's α is not "
+    "halved, and adds ln(K − 1)."
+)
 
 
 def three_voters(seed: int = 0) -> Problem:
@@ -30,30 +36,42 @@ def three_voters(seed: int = 0) -> Problem:
             "all_three": Part(
                 all_three,
                 {"That is their mean accuracy, not the chance of three events.": (a + b + c) / 3},
+                form="proportion",
             ),
             "exactly_two": Part(
                 two,
                 {
                     "For exactly two to be right, the third must be wrong.": a * b + a * c + b * c,
-                    "That is one way for it to happen, and there are others.": ways[0],
                     "That includes the case in which all three are right.": two + all_three,
+                }
+                | {
+                    f"That is one case of three: the {which} model is the wrong one.": way
+                    for which, way in zip(["third", "second", "first"], ways)
                 },
+                form="proportion",
             ),
             "majority": Part(
                 two + all_three,
                 {
-                    "A majority need not be as narrow as two against one.": two,
-                    "A vote does not score the mean of its members.": (a + b + c) / 3,
+                    "The majority is also right when all three are.": two,
+                    "The majority is also right when exactly two are.": all_three,
+                    "A vote does not score the mean accuracy of its models.": (a + b + c) / 3,
                     "That is the chance that at least one is right.": (
                         1 - (1 - a) * (1 - b) * (1 - c)
                     ),
                 },
+                form="proportion",
             ),
         },
+        follows={"majority": lambda all_three, exactly_two: all_three + exactly_two},
         hints=[
-            "The probabilities of independent events multiply.",
-            "Any one of the three may be the model that is wrong. Add up the three cases.",
-            f"The case in which only the third is wrong has probability {a} × {b} × (1 − {c}).",
+            Hint("The probabilities of independent events multiply.", "all_three", "exactly_two"),
+            Hint(
+                "Any one of the three may be the model that is wrong, so add up three cases. The "
+                f"case in which it is the third has probability {a} × {b} × (1 − {c}).",
+                "exactly_two",
+            ),
+            Hint("A majority of three is either exactly two, or all three.", "majority"),
         ],
         worked=(
             f"All three: {a} × {b} × {c} = {all_three:.4f}.\n\n"
@@ -65,15 +83,40 @@ def three_voters(seed: int = 0) -> Problem:
     )
 
 
-def boosting_round(seed: int = 0) -> Problem:
+def _updated(weights: Any, wrong: Any, factor: float) -> Any:
+    """The weights once the mistaken rows are multiplied by `factor`, and all are normalised."""
+    raised = np.where(wrong, weights * factor, weights)
+    return raised / raised.sum()
+
+
+def _wrong_factors(error: float, K: int) -> dict[str, float]:
+    """What to tell a student → what their mistake multiplies the mistaken rows by, for e^α."""
+    odds = (1 - error) / error
+    factor = odds * (K - 1)
+    return {
+        "That gives the mistaken rows half of the weight, which is right for two classes only. "
+        "α needs its term ln(K − 1).": odds,
+        "That uses the halved α of some books with this course's update. Those books also multiply "
+        "the other rows by exp(−α). Here α is not halved.": factor**0.5,
+        "That also multiplies the other rows by exp(−α), as books that halve α do. With the whole "
+        "α, multiply only the mistaken rows.": factor**2,
+        LN_K: odds * K,
+        "Multiply by exp(α), not by α.": np.log(factor),
+        "The mistaken rows are losing weight, and they should gain it.": 1 / factor,
+    }
+
+
+def boosting_round(seed: int = 0, most_classes: int = 4) -> Problem:
     """One round of AdaBoost from unequal weights."""
     rng = np.random.default_rng(seed)
-    K, n = int(rng.integers(2, 5)), 6
+    K, n = int(rng.integers(2, most_classes + 1)), 6
+    worst = 0.44 if K < 5 else 0.7  # well inside the error of a guess, 1 − 1/K
     while True:
         weights = (3 + rng.multinomial(100 - 3 * n, rng.dirichlet(np.full(n, 3)))) / 100
         wrong = rng.permutation(n) < 2
         error = float(weights[wrong].sum())
-        if 0.12 < error < 0.44 and abs(error - 2 / n) > 0.03:
+        is_legible = weights[~wrong][0] / (K * (1 - error)) > 0.01  # `lowered`, to three decimals
+        if 0.12 < error < worst and abs(error - 2 / n) > 0.03 and is_legible:
             break
     odds = (1 - error) / error
     factor = odds * (K - 1)
@@ -88,7 +131,25 @@ def boosting_round(seed: int = 0) -> Problem:
         ],
     )
     not_divided = "The new weights must add up to 1."
-    no_classes = "That follows from a say without its term for the number of classes."
+    alphas = {
+        "The vote weight α, or say, is not the learner's accuracy.": 1 - error,
+        "Some books halve α. This course does not.": say / 2,
+        "That is α for two classes. Add the term ln(K − 1).": np.log(odds),
+        LN_K: np.log(odds * K),
+        "Use the natural logarithm, not base 10.": np.log10(factor),
+        "Use the natural logarithm, not base 2.": np.log2(factor),
+        "The logarithm is missing.": factor,
+    }
+    if K > 2:
+        alphas[TEXTBOOK_ALPHA] = np.log(odds) / 2
+
+    def new_weight(row: int, undivided: float, tolerance: float) -> Part:
+        mistakes = {
+            c: _updated(weights, wrong, by)[row] for c, by in _wrong_factors(error, K).items()
+        }
+        answer = _updated(weights, wrong, factor)[row]
+        return Part(answer, {not_divided: undivided} | mistakes, tolerance)
+
     return Problem(
         question=(
             f"AdaBoost is part-way through a problem with K = {K} classes. These are the weights "
@@ -102,47 +163,33 @@ def boosting_round(seed: int = 0) -> Problem:
                 error,
                 {
                     "That counts the mistakes, as if every row weighed the same.": 2 / n,
+                    "That is the number of mistakes. Add up their weights.": 2,
                     "That is the weight of the rows that it gets right.": 1 - error,
+                    "The weights already add up to 1, so do not divide by six.": error / n,
                 },
+                form="proportion",
             ),
-            "say": Part(
-                say,
-                {
-                    "A member's say is not its accuracy.": 1 - error,
-                    "Some books halve the say. This course does not.": say / 2,
-                    "The say has a term for the number of classes.": float(np.log(odds)),
-                    "Use the natural logarithm, not base 10.": float(np.log10(factor)),
-                    "Use the natural logarithm, not base 2.": float(np.log2(factor)),
-                    "The logarithm is missing.": factor,
-                },
-            ),
-            "raised": Part(
-                up * factor / total,
-                {
-                    not_divided: up * factor,
-                    "Multiply by e to the power of the say, not by the say.": (
-                        up * say / (error * say + 1 - error)
-                    ),
-                    no_classes: up / (2 * error),
-                },
-                tolerance=0.002,
-            ),
-            "lowered": Part(
-                down / total,
-                {
-                    not_divided: down,
-                    "Only the mistaken rows are multiplied; normalising lowers the rest.": (
-                        down / factor / (error * factor + (1 - error) / factor)
-                    ),
-                    no_classes: down / (2 * (1 - error)),
-                },
-                tolerance=0.001,
-            ),
+            "say": Part(say, alphas),
+            "raised": new_weight(missed, up * factor, tolerance=0.002),
+            "lowered": new_weight(hit, down, tolerance=0.001),
+        },
+        follows={
+            "say": lambda error: np.log((1 - error) / error * (K - 1)),
+            "raised": lambda say: _updated(weights, wrong, np.exp(say))[missed],
+            "lowered": lambda say: _updated(weights, wrong, np.exp(say))[hit],
         },
         hints=[
-            r"$\varepsilon$ is the total weight of the rows that the member gets wrong.",
-            r"$\alpha = \ln\frac{1-\varepsilon}{\varepsilon} + \ln(K-1)$.",
-            r"Multiply the two mistaken rows by $e^\alpha$, then divide all six by their sum.",
+            Hint(r"$\varepsilon$ is the total weight of the rows that are wrong.", "error"),
+            Hint(
+                "The say is the vote weight "
+                r"$\alpha = \ln\frac{1-\varepsilon}{\varepsilon} + \ln(K-1)$.",
+                "say",
+            ),
+            Hint(
+                r"Multiply the two mistaken rows by $e^\alpha$, then divide all six by their sum.",
+                "raised",
+                "lowered",
+            ),
         ],
         worked=(
             f"ε = {' + '.join(f'{w:.2f}' for w in weights[wrong])} = {error:.2f}.\n\n"
@@ -164,20 +211,35 @@ def weighted_vote() -> Code:
         return max(tally, key=lambda label: tally[label])
 
     def inputs(rng: np.random.Generator) -> tuple[Any, ...]:
-        while True:  # until the winner is clear, and either heads or the loudest would mislead
-            labels, says = rng.choice(["cat", "dog", "fox"], 6), rng.uniform(0.1, 2, 6).round(2)
-            totals = sorted(says[labels == label].sum() for label in set(labels))
-            case = labels.tolist(), says.tolist()
-            misleads = any(code(*case) != weighted_vote(*case) for code in mistakes.values())
-            if misleads and totals[-1] - totals[-2] > 0.005:
-                return case
+        n, misleading = rng.integers(3, 8), rng.integers(1, 3)
+        while True:  # until no way of counting ties, and either heads or the largest would mislead
+            labels, says = rng.choice(["cat", "dog", "fox"], n), rng.uniform(0.1, 2, n).round(2)
+            groups = [says[labels == label] for label in np.unique(labels)]
+            tallies = [[round(way(g), 6) for g in groups] for way in (sum, len, max, np.mean)]
+            is_clear = all(tally.count(max(tally)) == 1 for tally in tallies)
+            if is_clear and np.argmax(tallies[0]) != np.argmax(tallies[misleading]):
+                return labels.tolist(), says.tolist()
 
-    mistakes: dict[str, Any] = {
-        "That counts heads, and ignores the says.": lambda labels, says: max(
-            labels, key=labels.count
+    def tallied_by(way: Any) -> Any:
+        def variant(labels: list[str], says: list[float]) -> str:
+            return max(labels, key=lambda c: way(np.compress(np.equal(labels, c), says)))
+
+        return variant
+
+    mistakes = {
+        "That counts heads, and ignores the vote weights in `says`.": tallied_by(len),
+        "That obeys the largest vote weight, which the others can outvote together.": tallied_by(
+            max
         ),
-        "That obeys the loudest member, whom the others can outvote together.": (
-            lambda labels, says: labels[int(np.argmax(says))]
+        "That compares each label's mean vote weight. Compare their sums.": tallied_by(np.mean),
+        "Each vote replaces its label's total. Add to the total, with `+=`.": tallied_by(
+            lambda votes: votes[-1]
+        ),
+        "That is the last label in the alphabet. `max(tally)` compares the keys, not the totals.": (
+            lambda labels, says: max(labels)
+        ),
+        "That is the winning total. Return its label.": lambda labels, says: np.dot(
+            np.equal(labels, weighted_vote(labels, says)), says
         ),
     }
     return Code(
@@ -192,7 +254,7 @@ def weighted_vote() -> Code:
             "Keep a running total for each label, in a dictionary.",
             "`max(tally, key=tally.get)` is the key with the largest value.",
         ],
-        worked="With every say equal to 1, the same function takes a majority vote.",
+        worked="With every vote weight equal to 1, the same function takes a majority vote.",
     )
 
 
@@ -204,13 +266,25 @@ def out_of_bag() -> Code:
         return float(np.mean((predicted != y)[judges > 0]))
 
     def inputs(rng: np.random.Generator) -> tuple[Any, ...]:
-        in_bag = rng.random((3, 7)) < 0.63
-        in_bag[0, 0] = False
-        return rng.integers(2, size=in_bag.shape), in_bag, rng.integers(2, size=7)
+        in_bag = rng.random((rng.integers(2, 5), rng.integers(4, 9))) < 0.63
+        in_bag[:2, 0] = False, True  # so that some row has a judge, whichever members may judge
+        votes = rng.integers(2, size=in_bag.shape)
+        return votes, in_bag, rng.integers(2, size=in_bag.shape[1])
 
     mistakes: dict[str, Any] = {
+        "That lets a member judge the rows that were in its sample. Use `~in_bag`.": (
+            lambda votes, in_bag, y: out_of_bag_error(votes, ~in_bag, y)
+        ),
+        "That divides by all the rows. Divide by those that some member may judge.": (
+            lambda votes, in_bag, y: (
+                out_of_bag_error(votes, in_bag, y) * np.mean(~in_bag.all(axis=0))
+            )
+        ),
         "Every member votes there, even on rows that it was fitted on.": (
             lambda votes, in_bag, y: np.mean((votes.mean(axis=0) > 0.5) != y)
+        ),
+        "Every member votes there. `in_bag` must also choose who votes on each row.": (
+            lambda votes, in_bag, y: np.mean(((votes.mean(axis=0) > 0.5) != y)[~in_bag.all(axis=0)])
         ),
         "A row that no member may judge is being counted.": lambda votes, in_bag, y: np.mean(
             ((votes * ~in_bag).sum(axis=0) > (~in_bag).sum(axis=0) / 2) != y
@@ -253,17 +327,23 @@ def reweight() -> Code:
         return raised / raised.sum()
 
     def inputs(rng: np.random.Generator) -> tuple[Any, ...]:
+        n = rng.integers(4, 8)
         while True:
-            weights, wrong = (1 + rng.multinomial(94, [1 / 6] * 6)) / 100, rng.permutation(6) < 2
+            weights = (1 + rng.multinomial(100 - n, rng.dirichlet(np.full(n, 3)))) / 100
+            wrong = rng.permutation(n) < rng.integers(1, 4)
             if weights[wrong].sum() < 0.45:
-                return weights, wrong, int(rng.integers(2, 5))
+                return weights, wrong, int(rng.integers(2, 6))
 
     def factor(error: float, K: int) -> float:
         return (1 - error) / error * (K - 1)
 
-    def scaled(weights: Any, rows: Any, by: float) -> Any:
-        return np.where(rows, weights * by, weights) / (1 + weights[rows].sum() * (by - 1))
+    def multiplying_by(by: Any) -> Any:
+        return lambda w, wrong, K: _updated(w, wrong, by(w[wrong].sum(), K))
 
+    wrong_updates = {
+        cause: multiplying_by(lambda error, K, cause=cause: _wrong_factors(error, K)[cause])
+        for cause in _wrong_factors(0.5, 2)
+    }
     return Code(
         question=(
             "Write `reweight(weights, wrong, K)`, one update of AdaBoost for `K` classes. The "
@@ -272,23 +352,27 @@ def reweight() -> Code:
         ),
         reference=reweight,
         inputs=inputs,
-        mistakes={
+        mistakes=wrong_updates
+        | {
             "The new weights must add up to 1.": lambda w, wrong, K: np.where(
                 wrong, w * factor(w[wrong].sum(), K), w
             ),
-            "That is right for two classes only.": lambda w, wrong, K: reweight(w, wrong, 2),
-            "The error there counts rows, and ignores their weights.": lambda w, wrong, K: scaled(
+            "The error there counts rows, and ignores their weights.": lambda w, wrong, K: _updated(
                 w, wrong, factor(wrong.mean(), K)
             ),
-            "The mistakes are losing weight, and they should gain it.": lambda w, wrong, K: scaled(
-                w, ~wrong, factor(w[wrong].sum(), K)
+            TEXTBOOK_ALPHA: multiplying_by(lambda error, K: factor(error, 2) ** 0.5),
+            "Use the natural logarithm, `np.log`, not base 10.": multiplying_by(
+                lambda error, K: np.exp(np.log10(factor(error, K)))
             ),
-            "That is the halved say of some books, with this course's update.": (
-                lambda w, wrong, K: scaled(w, wrong, factor(w[wrong].sum(), K) ** 0.5)
+            "Use the natural logarithm, `np.log`, not base 2.": multiplying_by(
+                lambda error, K: np.exp(np.log2(factor(error, K)))
+            ),
+            "The vote weight α, or say, is not the learner's accuracy.": multiplying_by(
+                lambda error, K: np.exp(1 - error)
             ),
         },
         hints=[
-            "There are four steps: the weighted error, the say, raising, normalising.",
+            "Find the weighted error, then the vote weight α (`say`). Then raise, and normalise.",
             "The error is `weights[wrong].sum()`.",
             "`np.exp(say * wrong)` is $e^\\alpha$ for a mistaken row and 1 for any other.",
         ],
@@ -305,7 +389,7 @@ def bagging_neighbours() -> Experiment:
         return float(np.mean(bagged.predict(X) != model.fit(*train).predict(X)))
 
     tree, neighbour = changed(DecisionTree()), changed(KNearestNeighbors(k=1))
-    left_out, agreeing = (1 - 1 / 200) ** 200, "That is the share on which the two agree."
+    left_out, agreeing = (1 - 1 / 200) ** 200, "That is the proportion on which the two agree."
     return Experiment(
         question=(
             "A tree and 1-NN both have high variance, so bagging ought to help both. Does it? Fit "
@@ -316,19 +400,33 @@ def bagging_neighbours() -> Experiment:
             "that, work out the `chance` that a new row's nearest neighbour is in any one sample."
         ),
         parts={
-            "tree": Part(tree, {agreeing: 1 - tree}),
-            "neighbour": Part(neighbour, {agreeing: 1 - neighbour}),
+            "tree": Part(
+                tree,
+                {agreeing: 1 - tree, "That is a count. Divide by 1,000.": round(1000 * tree)},
+                form="proportion",
+            ),
+            "neighbour": Part(neighbour, {agreeing: 1 - neighbour}, form="proportion"),
             "chance": Part(
                 1 - left_out,
                 {
                     "That is the chance that it is left out.": left_out,
                     "That is the chance in a single draw, and a sample has many.": 1 / 200,
+                    "The draws are with replacement, so a row can be missed by all 200.": 1,
                 },
+                form="proportion",
             ),
         },
         hints=[
-            "Compare the two arrays of predictions with `!=`, and take the mean.",
-            "The nearest neighbour is one particular row of the 200, and a sample is 200 draws.",
+            Hint(
+                "Compare the two arrays of predictions with `!=`, and take the mean.",
+                "tree",
+                "neighbour",
+            ),
+            Hint(
+                "The nearest neighbour is one row of the 200, and a sample is 200 draws. "
+                "First find the chance that every draw misses it.",
+                "chance",
+            ),
         ],
         worked=(
             f"Bagging changes {tree:.1%} of the tree's predictions, and {neighbour:.1%} of 1-NN's. "

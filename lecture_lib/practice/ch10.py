@@ -1,6 +1,7 @@
 """Exercises for chapter 10: rules and associations."""
 
 import itertools
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,8 @@ from lecture_lib import datasets
 from lecture_lib.models.associations.apriori import mine_rules
 from lecture_lib.models.rules.conditions import above, at_most
 from lecture_lib.models.rules.rule import Rule
-from lecture_lib.models.rules.rule_list import ORDERINGS, RuleList
-from lecture_lib.practice.exercise import Choice, Code, Experiment, Part, Problem
+from lecture_lib.models.rules.rule_list import RuleList
+from lecture_lib.practice.exercise import Choice, Code, Experiment, Hint, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
 
 CHOICES = {
@@ -39,7 +40,7 @@ def judge_a_rule(seed: int = 0) -> Problem:
     rows = ", ".join(map(str, np.flatnonzero(rule.covers(X)) + 1))
     either = int(((X["job"] == job) | test.holds(X["age"])).sum())
     table = markdown_table(["row", "job", "age", "repaid"], zip(range(1, n + 1), X.job, X.age, y))
-    whole_table = "That divides by every row of the table, and the rule is silent on most."
+    whole_table = "That divides by every row of the table. Divide by those that are covered."
     return Problem(
         question=f"A bank's records show who repaid a loan.\n\n{table}\n\nFor the rule **{rule}**, "
         "count the rows `covered` and `correct`. Find its `coverage`, `accuracy` and `support`.",
@@ -53,27 +54,57 @@ def judge_a_rule(seed: int = 0) -> Problem:
                     "A row is covered whether or not it has the rule's class.": correct,
                 },
             ),
-            "correct": Part(correct, {"Count only among the covered rows.": in_class}),
+            "correct": Part(
+                correct,
+                {
+                    "Count only among the covered rows.": in_class,
+                    f"Of the covered rows, count only those that say {rule.then}.": covered,
+                },
+            ),
             "coverage": Part(
-                covered / n, {"Coverage counts the rows that the rule gets wrong too.": correct / n}
+                covered / n,
+                {
+                    "That is the support. Coverage counts the rule's wrong rows too.": correct / n,
+                    "That is a count. Divide by the number of rows.": covered,
+                },
+                form="proportion",
             ),
             "accuracy": Part(
                 correct / covered,
                 {
                     whole_table: correct / n,
-                    "That is the share of the class that the rule finds: its recall.": correct
+                    "That is the proportion of the class that the rule finds: its recall.": correct
                     / in_class,
                 },
+                form="proportion",
             ),
             "support": Part(
                 correct / n,
-                {"Support asks for the class as well as the conditions.": covered / n},
+                {
+                    "That is the coverage, which some books call the antecedent's support. A "
+                    "rule's support asks for the class as well.": covered / n,
+                    "That is the accuracy, or confidence. Support divides by all the rows.": correct
+                    / covered,
+                    "That is the support count. Divide by the number of rows.": correct,
+                },
+                form="proportion",
             ),
         },
+        follows={
+            "coverage": lambda covered: covered / n,
+            "accuracy": lambda covered, correct: correct / covered,
+            "support": lambda correct: correct / n,
+        },
         hints=[
-            "Cover the last column, and tick the rows that meet both conditions.",
-            f"Now uncover it: how many ticked rows say {rule.then}?",
-            "Coverage is covered / n, accuracy is correct / covered, and support is correct / n.",
+            Hint("Cover the last column, and tick the rows that meet both conditions.", "covered"),
+            Hint(f"Of the rows that meet both conditions, how many say {rule.then}?", "correct"),
+            Hint(
+                "With n rows in the table, coverage is covered / n, accuracy is correct / covered, "
+                "and support is correct / n.",
+                "coverage",
+                "accuracy",
+                "support",
+            ),
         ],
         worked=f"Rows {rows} meet both conditions, so covered = {covered}. Counting those "
         f"that say {rule.then}, correct = {correct}. "
@@ -84,7 +115,7 @@ def judge_a_rule(seed: int = 0) -> Problem:
 
 
 def _random_row(rng: np.random.Generator) -> dict[str, str]:
-    return {name: str(rng.choice(values)) for name, values in CHOICES.items()}
+    return {name: values[rng.integers(len(values))] for name, values in CHOICES.items()}
 
 
 def _random_conditions(rng: np.random.Generator, row: dict[str, str]) -> dict[str, str]:
@@ -93,29 +124,38 @@ def _random_conditions(rng: np.random.Generator, row: dict[str, str]) -> dict[st
     return {name: (row if rng.random() < 0.5 else other)[name] for name in names}
 
 
-def settle_a_conflict(seed: int = 0) -> Problem:
+def settle_a_conflict(seed: int = 0, numbers: Sequence[int] = range(1, 7)) -> Problem:
+    """Three orderings of the same rules, which are called by `numbers`, in rising order."""
     rng = np.random.default_rng(seed)
-    classes = ["refuse", "review", "lend"]
+    classes, n = ["refuse", "review", "lend"], len(numbers)
     while True:  # until three different rules win, none of them by a tie
         row = _random_row(rng)
-        rules = [Rule(_random_conditions(rng, row), str(rng.choice(classes))) for _ in range(6)]
-        fired = RuleList(rules, default="review").explain(row).fired
-        sizes, labels = [r.size for r in fired.values()], [r.then for r in fired.values()]
-        if not (2 < len(fired) < 6 and len({frozenset(r.conditions.items()) for r in rules}) == 6):
-            continue
-        told = {o: RuleList(rules, o, class_order=classes).explain(row) for o in ORDERINGS}
-        winner = {ordering: account.winner for ordering, account in told.items()}
-        untied = sizes.count(max(sizes)) == labels.count(told["class"].prediction) == 1
-        if untied and len(set(winner.values())) == 3:
-            break
-    listed = "  \n".join(f"R{number}: {rule}" for number, rule in enumerate(rules, start=1))
-    partly = {
-        number
-        for number, rule in enumerate(rules, start=1)
-        if any(row[name] in condition.values for name, condition in rule.conditions.items())
-    }
+        drawn = [(_random_conditions(rng, row), classes[rng.integers(3)]) for _ in numbers]
+        firing = [rule for rule in drawn if rule[0].items() <= row.items()]
+        if 2 < len(firing) < n == len({frozenset(conditions.items()) for conditions, _ in drawn}):
+            sizes, ranks = np.transpose([(len(c), classes.index(then)) for c, then in firing])
+            untied = sum(sizes == sizes.max()) == sum(ranks == ranks.min()) == 1
+            if untied and len({0, sizes.argmax(), ranks.argmin()}) == 3:
+                break
+    # Left to chance, the first rule to fire would usually be the first in the list.
+    silent = [rule for rule in drawn if rule not in firing]
+    leading = silent[: seed % (len(silent) + 1)]
+    rules = dict(zip(numbers, leading + [rule for rule in drawn if rule not in leading]))
+    fired = [number for number, rule in rules.items() if rule in firing]
+    partly = {number for number, rule in rules.items() if rule[0].items() & row.items()}
+    size = {number: len(conditions) for number, (conditions, _) in rules.items()}
+    rank = {number: classes.index(then) for number, (_, then) in rules.items()}
+
+    def longest(fired: Iterable[int]) -> int:
+        return max(sorted(fired), key=size.__getitem__)
+
+    def highest(fired: Iterable[int]) -> int:
+        return min(sorted(fired), key=rank.__getitem__)
+
+    listed = "  \n".join(f"R{number}: {Rule(*rule)}" for number, rule in rules.items())
+    must_fire = "That rule does not fire, so it cannot win."
     return Problem(
-        question=f"A bank has six rules.\n\n{listed}\n\nAn applicant has "
+        question=f"A bank has {'six' if n == 6 else n} rules.\n\n{listed}\n\nAn applicant has "
         f"{', '.join(f'{name} = {value}' for name, value in row.items())}. List the numbers of the "
         "rules that fire, as in `fired=[1, 2]`. Then give the number of the winner under size "
         "ordering (`by_size`), under class-based ordering with refuse before review before lend "
@@ -123,31 +163,40 @@ def settle_a_conflict(seed: int = 0) -> Problem:
         parts={
             "fired": Part(set(fired), {"A rule fires only if all its conditions hold.": partly}),
             "by_size": Part(
-                winner["size"],
+                longest(fired),
                 {
-                    "Size ordering favours the most conditions.": min(
-                        fired, key=lambda i: fired[i].size
-                    )
+                    "Size ordering favours the most conditions, not the fewest.": min(
+                        fired, key=size.__getitem__
+                    ),
+                    must_fire: longest(rules),
                 },
             ),
             "by_class": Part(
-                winner["class"],
-                {"The ranking of the classes decides here, not the list.": winner["rule"]},
+                highest(fired),
+                {
+                    "That rule fires first, but here the ranking of classes decides.": fired[0],
+                    must_fire: highest(rules),
+                },
             ),
             "by_rule": Part(
-                winner["rule"],
+                fired[0],
                 {
-                    "Only rules that fire can win.": 1,
-                    "A later rule does not overrule an earlier one.": max(fired),
+                    must_fire: numbers[0],
+                    "A later rule does not overrule an earlier one.": fired[-1],
                 },
             ),
         },
+        follows={"by_size": longest, "by_class": highest, "by_rule": lambda fired: min(fired)},
         hints=[
-            "Cross out each rule that has even one condition that the applicant fails.",
-            "Among those left, look for the longest, the most important class, and the earliest.",
+            Hint("Cross out each rule with even one condition that the applicant fails.", "fired"),
+            Hint("Of the rules that fire, which has the most conditions?", "by_size"),
+            Hint("Of the rules that fire, does one say refuse? If not, try review.", "by_class"),
+            Hint("Read from the top, and stop at the first rule that fires.", "by_rule"),
         ],
-        worked=f"The rules that fire are {', '.join(f'R{number}' for number in fired)}.\n\n"
-        + "  \n".join(f"By {ordering}, {account.reason}" for ordering, account in told.items()),
+        worked=f"The rules that fire are {', '.join(f'R{number}' for number in fired)}. Of "
+        f"those:\n\n- by size, R{longest(fired)} wins, with {size[longest(fired)]} conditions;\n"
+        f"- by class, R{highest(fired)} wins, as {rules[highest(fired)][1]} ranks highest;\n"
+        f"- by rule, R{fired[0]} wins, as it comes first in the list.",
     )
 
 
@@ -185,8 +234,12 @@ def predict_by_size(rules: Any, row: Any, default: Any) -> Any:
 def size_ordering() -> Code:
     def inputs(rng: np.random.Generator) -> tuple[Any, ...]:
         row = _random_row(rng)
-        labels = "ABCDEF"[: rng.choice([1, 4, 6])]
-        return [(_random_conditions(rng, row), label) for label in labels], row, "Z"
+        default, *labels = rng.permutation(list("ABCDEFGH")).tolist()
+        rules = [(_random_conditions(rng, row), label) for label in labels]
+        if rng.random() < 0.7:
+            return rules[: rng.integers(5, 8)], row, default
+        misses = {name: values[values[0] == row[name]] for name, values in CHOICES.items()}
+        return [({name: misses[name] for name in c}, then) for c, then in rules[:2]], row, default
 
     def choosing(pick: Any, needs: Any = all) -> Any:
         def predict(rules: Any, row: Any, default: Any) -> Any:
@@ -210,6 +263,14 @@ def size_ordering() -> Code:
                 lambda fired: longest(fired[::-1])
             ),
             "A rule fires only when all its conditions hold, not any.": choosing(longest, any),
+            "Size ordering favours the most conditions, not the fewest.": choosing(
+                lambda fired: min(fired, key=lambda rule: len(rule[0]))
+            ),
+            "That is the last rule to fire, whatever its size.": choosing(lambda fired: fired[-1]),
+            "That is the longest rule, whether or not it fires.": lambda r, *_: longest(r)[1],
+            "When no rule fires, return `default`.": lambda r, row, _: predict_by_size(
+                r, row, None
+            ),
         },
         hints=[
             "A rule fires if `all(row[name] == value for name, value in conditions.items())`.",
@@ -234,8 +295,11 @@ def next_candidates(frequent: Any) -> Any:
 
 def apriori_step() -> Code:
     def inputs(rng: np.random.Generator) -> tuple[Any, ...]:
-        every = list(itertools.combinations("abcde", int(rng.integers(2, 4))))
-        return ([every[i] for i in np.sort(rng.choice(len(every), 7, replace=False))],)
+        size, n = rng.choice([(1, 3), (2, 5), (2, 6), (2, 7), (3, 6), (3, 7), (3, 8)])
+        every = list(
+            itertools.combinations(sorted(rng.permutation(list("abcdefg"))[:5].tolist()), size)
+        )
+        return ([every[i] for i in np.sort(rng.choice(len(every), n, replace=False))],)
 
     def unions(frequent: Any, joins: Any) -> Any:
         pairs = itertools.combinations(frequent, 2)
@@ -256,6 +320,11 @@ def apriori_step() -> Code:
             "That is the join alone. Now drop those with an infrequent subset.": lambda f: unions(
                 f, lambda a, b: a[:-1] == b[:-1]
             ),
+            "One frequent subset is not enough: use `all`, not `any`.": lambda frequent: {
+                tuple(sorted({*items, item}))
+                for items in frequent
+                for item in set().union(*frequent) - set(items)
+            },
         },
         hints=[
             "`itertools.combinations(items, k)` gives sorted tuples if `items` is sorted.",
@@ -275,22 +344,39 @@ def price_of_certainty() -> Experiment:
         return len(rules), int(RuleList(rules).fired(X).any(axis=1).sum())
 
     (loose, loose_rows), (sure, sure_rows) = mined(0.9), mined(0.99)
-    firings = int(RuleList(mine_rules(X, y, 0.3, 0.99, max_length=2)).fired(X).sum())
+    surest = RuleList(mine_rules(X, y, 0.3, 0.99, max_length=2))
+    firings, party = int(surest.fired(X).sum()), surest[0].then
+    too_long = "That includes rules of more than two conditions. Set `max_length=2`."
     return Experiment(
         question="Mine all of the `votes` table with a minimum support of 0.3 and at most two "
         "conditions. How many rules have a confidence of at least 0.9 (`rules_90`), and of "
         "0.99 (`rules_99`)? For how many rows does at least one of the latter fire (`rows_99`)? "
         "Which `party` do they all predict?",
         parts={
-            "rules_90": Part(loose, {"Set `max_length`.": len(mine_rules(X, y, 0.3, 0.9))}),
-            "rules_99": Part(sure, {"Set `max_length`.": len(mine_rules(X, y, 0.3, 0.99))}),
-            "rows_99": Part(sure_rows, {"The rules overlap: count each row once.": firings}),
-            "party": Part(mine_rules(X, y, 0.3, 0.99, max_length=2)[0].then),
+            "rules_90": Part(loose, {too_long: len(mine_rules(X, y, 0.3, 0.9))}),
+            "rules_99": Part(sure, {too_long: len(mine_rules(X, y, 0.3, 0.99))}),
+            "rows_99": Part(
+                sure_rows,
+                {
+                    "The rules overlap: count each row once.": firings,
+                    "That is the count for the rules of confidence 0.9.": loose_rows,
+                    "That counts the rows for which no rule fires.": len(y) - sure_rows,
+                },
+            ),
+            "party": Part(party, accepts=lambda name: name.casefold().startswith(party)),
         },
         hints=[
-            "With `X, y` loaded, try `ll.mine_rules(X, y, 0.3, 0.9, max_length=2)`.",
-            "`ll.RuleList(rules).fired(X)` has a row for each row and a column for each rule. "
-            "Try `.any(axis=1)`.",
+            Hint(
+                "With `X, y` loaded, try `len(ll.mine_rules(X, y, 0.3, 0.9, max_length=2))`.",
+                "rules_90",
+                "rules_99",
+            ),
+            Hint(
+                "`ll.RuleList(rules).fired(X)` has a row for each row and a column for each rule. "
+                "Try `.any(axis=1)`.",
+                "rows_99",
+            ),
+            Hint("A rule's class is its `.then`.", "party"),
         ],
         worked=f"At 0.9, {loose} rules cover {loose_rows} of the {len(y)} rows. At 0.99, {sure} "
         f"rules cover {sure_rows}, and all predict democrat. Certainty has cost a whole class. One "
@@ -318,4 +404,23 @@ def which_to_trust() -> Choice:
             "Confidence is an estimate, and the covered rows are its sample.",
             "Ask of each: could a worthless rule have done this by luck?",
         ],
+    )
+
+
+def write_a_condition() -> Choice:
+    return Choice(
+        question="In the weather table, `X[\"windy\"].tolist()` begins `['false', 'true', …]`. "
+        "Which rule covers the windy days?",
+        options={
+            '`ll.Rule({"windy": True}, then="no")`': "The quotes show that the column holds text. "
+            "Python's `True` is not text, so it equals none of the values.",
+            '`ll.Rule({"windy": "true"}, then="no")`': "A condition names a value exactly as the "
+            "table holds it, and this one is text.",
+            '`ll.Rule({"windy": "True"}, then="no")`': "It is text, but capitals count. No row has "
+            '`"True"`, so the rule never fires.',
+            '`ll.Rule({"windy": 1}, then="no")`': "Some tables write true as 1. This one holds "
+            "text, and a number never equals text.",
+        },
+        answer="b",
+        hints=["What do the quotes round each value tell you about its type?"],
     )

@@ -8,7 +8,7 @@ import numpy as np
 from lecture_lib import datasets
 from lecture_lib.inputs import Floats
 from lecture_lib.models.decision_tree import DecisionTree
-from lecture_lib.practice.exercise import Choice, Code, Experiment, Part, Problem
+from lecture_lib.practice.exercise import Choice, Code, Experiment, Hint, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
 from lecture_lib.prepare.selection import chi_squared
 from lecture_lib.validation import cross_validate
@@ -20,7 +20,11 @@ def normalise(seed: int = 0) -> Problem:
     new = int(rng.choice([rng.integers(1, 9), rng.integers(61, 90)]))
     low, high, mean, std = train.min(), train.max(), float(train.mean()), float(train.std())
     everything, sample_std = np.append(train, new), float(train.std(ddof=1))
-    leak = "The test row has no say in what is learnt. Use the training values only."
+    leak = "That includes the test row. A scaler learns from the training set alone."
+    n_minus_1 = (
+        "That comes from dividing by n − 1, as pandas and many statistics books do. Here, as in "
+        "scikit-learn, divide by n."
+    )
     return Problem(
         question=(
             f"A feature has the training values {', '.join(map(str, train))}. "
@@ -32,33 +36,49 @@ def normalise(seed: int = 0) -> Problem:
             "min_max": Part(
                 float((new - low) / (high - low)),
                 {
-                    "Either the test row was given a say in the minimum and maximum, or the "
-                    "result was clipped. Neither is done.": float(new > high),
+                    "Either the test row was counted in the minimum and maximum, or the result "
+                    "was clipped. Neither is done.": float(new > high),
                     "Divide by the range, not by the maximum.": float((new - low) / high),
+                    "Subtract the minimum before you divide.": float(new / (high - low)),
+                    "Subtract the minimum, not the mean.": float((new - mean) / (high - low)),
                 },
             ),
-            "mean": Part(mean, {leak: float(everything.mean())}),
+            "mean": Part(
+                mean,
+                {leak: float(everything.mean()), "That is the median.": float(np.median(train))},
+            ),
             "std": Part(
                 std,
                 {
-                    "That divides by n − 1. Divide by n.": sample_std,
-                    "That is the variance. One step remains.": std**2,
+                    n_minus_1: sample_std,
+                    "That is the variance. Take its square root.": std**2,
+                    "Divide the sum of squares by n before you take the root.": 2 * std,
+                    "That is the mean absolute deviation. Square the differences.": float(
+                        np.abs(train - mean).mean()
+                    ),
                     leak: float(everything.std()),
                 },
             ),
             "z": Part(
                 (new - mean) / std,
                 {
-                    "The standard deviation here divides by n.": (new - mean) / sample_std,
+                    n_minus_1: (new - mean) / sample_std,
                     "Divide by the standard deviation, not the variance.": (new - mean) / std**2,
                     leak: float((new - everything.mean()) / everything.std()),
                 },
             ),
         },
+        follows={"z": lambda mean, std: (new - mean) / std},
         hints=[
             "The minimum, maximum, mean and standard deviation all come from the training values.",
-            r"Min-max is $(x - \min)/(\max - \min)$, and the z-score is $(x - \mu)/\sigma$, "
-            r"where $\sigma^2$ is the mean of $(x_i - \mu)^2$.",
+            Hint(r"Min-max scaling gives $(x - \min)/(\max - \min)$.", "min_max"),
+            Hint(
+                r"$\mu$ is the sum of the four values over 4, and $\sigma^2$ is the mean of "
+                r"$(x_i - \mu)^2$.",
+                "mean",
+                "std",
+            ),
+            Hint(r"The z-score is $(x - \mu)/\sigma$.", "z"),
         ],
         worked=(
             f"Min-max: ({new} − {low}) / ({high} − {low}) = {(new - low) / (high - low):.4f}. "
@@ -77,6 +97,8 @@ def chi_squared_by_hand(seed: int = 0) -> Problem:
     expected = np.outer(rows, columns) / n
     squares = (observed - expected) ** 2
     terms, chi2 = squares / expected, chi_squared(observed)
+    corrected = (np.abs(observed - expected) - 0.5) ** 2 / expected
+    yates = "That has Yates's correction, which SciPy applies by default. This course does not."
     divisor = "Divide each squared difference by the expected count, not the observed one."
     table = markdown_table(["", "spam", "not spam"], zip(["link", "no link"], *observed.T))
     return Problem(
@@ -90,7 +112,13 @@ def chi_squared_by_hand(seed: int = 0) -> Problem:
                 float(expected[0, 0]),
                 {
                     "Unrelated does not mean four equal cells: the totals stay.": float(n / 4),
-                    "The classes are not of equal size. Use spam's share.": float(rows[0] / 2),
+                    "The classes are not of equal size. Use the proportion of spam.": float(
+                        rows[0] / 2
+                    ),
+                    "That is a proportion. Multiply by the number of e-mails.": float(
+                        expected[0, 0] / n
+                    ),
+                    "That is the observed count.": int(observed[0, 0]),
                 },
             ),
             "term": Part(
@@ -98,6 +126,8 @@ def chi_squared_by_hand(seed: int = 0) -> Problem:
                 {
                     divisor: float(squares[0, 0] / observed[0, 0]),
                     "The squared difference still needs dividing.": float(squares[0, 0]),
+                    "The difference must be squared.": float(observed[0, 0] / expected[0, 0] - 1),
+                    yates: float(corrected[0, 0]),
                 },
             ),
             "chi2": Part(
@@ -105,13 +135,26 @@ def chi_squared_by_hand(seed: int = 0) -> Problem:
                 {
                     divisor: float((squares / observed).sum()),
                     "Sum over all four cells, not over one row.": float(terms[0].sum()),
+                    "Sum over all four cells, not over one column.": float(terms[:, 0].sum()),
+                    "The four terms differ, as each has its own divisor.": float(4 * terms[0, 0]),
+                    yates: float(corrected.sum()),
                 },
             ),
         },
+        follows={"term": lambda expected: (observed[0, 0] - expected) ** 2 / expected},
         hints=[
-            "Write down the totals of each row and each column first.",
-            "A cell's expected count is its row total times its column total, over $n$.",
-            "Each of the four cells adds $(o - e)^2 / e$.",
+            Hint(
+                "Write down the totals of each row and column. A cell's expected count is its row "
+                "total times its column total, over $n$.",
+                "expected",
+                "chi2",
+            ),
+            Hint(
+                "A cell with observed count $o$ and expected count $e$ adds $(o - e)^2 / e$. "
+                r"$\chi^2$ is the sum over all four cells.",
+                "term",
+                "chi2",
+            ),
         ],
         worked=(
             f"The first cell expects {rows[0]} × {columns[0]} / {n} = {expected[0, 0]:.4f}, and "
@@ -128,8 +171,9 @@ def filling_gaps() -> Code:
         return np.where(np.isnan(test), np.nanmedian(train), test)
 
     def inputs(rng: np.random.Generator) -> tuple[Floats, Floats]:
-        train, test = (rng.integers(1, 50, n).astype(float) for n in (6, 4))
-        train[rng.integers(6)] = test[rng.integers(4)] = np.nan
+        train, test = (rng.integers(1, 50, rng.integers(n, n + 4)).astype(float) for n in (5, 3))
+        for values in (train, test):
+            values[rng.choice(len(values), rng.integers(1, 3), replace=False)] = np.nan
         return train, test
 
     def filled_with(value: Callable[[Floats, Floats], Any]) -> Callable[..., Floats]:
@@ -143,23 +187,28 @@ def filling_gaps() -> Code:
         reference=fill_gaps,
         inputs=inputs,
         mistakes={
-            "That is the test rows' median. A step learns from the training rows.": filled_with(
+            "That is the test set's median. A step learns from the training set.": filled_with(
                 lambda train, test: np.nanmedian(test)
             ),
-            "The test rows leaked into the median.": filled_with(
+            "The test set leaked into the median.": filled_with(
                 lambda train, test: np.nanmedian(np.append(train, test))
             ),
             "That is the mean, which one wild value can move.": filled_with(
                 lambda train, test: np.nanmean(train)
             ),
-            "The gaps are still there. `x == np.nan` is never true, and `np.median` of values "
-            "with a gap is itself a gap.": lambda train, test: test,
+            "The missing values are still there. `x == np.nan` is never true, and `np.median` is "
+            "NaN if any value is.": lambda train, test: test,
+            "That fills with 0. Use the training set's median.": filled_with(lambda train, test: 0),
+            "The median of an even number of values is the mean of the middle two.": filled_with(
+                lambda train, test: np.nanquantile(train, 0.5, method="higher")
+            ),
+            "That is `train`, filled. Return `test`.": lambda train, test: fill_gaps(train, train),
         },
         hints=[
             "Which of the two arrays may the median be learnt from?",
             "Look up `np.nanmedian`, `np.isnan` and `np.where`.",
         ],
-        worked="The median is learnt from `train`, skipping its gaps, and only applied to `test`.",
+        worked="The median is learnt from the known values of `train`, and only applied to `test`.",
     )
 
 
@@ -171,11 +220,17 @@ def smoothing_by_means() -> Code:
         return smoothed
 
     def inputs(rng: np.random.Generator) -> tuple[Floats, int]:
-        bins = int(rng.integers(2, 4))
-        return rng.choice(60, bins * int(rng.integers(2, 5)), replace=False).astype(float), bins
+        bins = int(rng.integers(2, 5))
+        while True:  # until no value lies on an edge between bins of equal width
+            x = rng.choice(60, bins * int(rng.integers(2, 5)), replace=False).astype(float)
+            if not np.isin(x, np.histogram_bin_edges(x, bins)[1:-1].round(6)).any():
+                return x, bins
 
     def unsorted(x: Floats, bins: int) -> Floats:
         return x.reshape(bins, -1).mean(axis=1).repeat(len(x) // bins)
+
+    def by_bin(x: Floats, bin_of: Any, average: Any = np.mean) -> list[float]:
+        return [average(x[bin_of == b]) for b in bin_of]
 
     return Code(
         question=(
@@ -193,6 +248,13 @@ def smoothing_by_means() -> Code:
             "`bins` is the number of bins, not the size of each.": (
                 lambda x, bins: smooth(x, len(x) // bins)
             ),
+            "Indexing by `np.argsort(x)` does not undo the sort. Assign to those positions.": (
+                lambda x, bins: unsorted(np.sort(x), bins)[np.argsort(x)]
+            ),
+            "Those bins have equal width. Each should hold equally many values.": (
+                lambda x, bins: by_bin(x, np.digitize(x, np.histogram_bin_edges(x, bins)[1:-1]))
+            ),
+            "Those are the bins' medians.": lambda x, bins: by_bin(x, smooth(x, bins), np.median),
         },
         hints=[
             "`np.argsort(x)` gives the positions of the values, smallest first.",
@@ -210,6 +272,7 @@ def zoo_with_names() -> Experiment:
         return float(cross_validate(tree, X.drop(columns=columns), y, 5)["accuracy"].mean())
 
     before, after = accuracy([]), accuracy(["animal"])
+    memorised = "That is the accuracy on the training set, or on one fold. Take the folds' mean."
     return Experiment(
         question=(
             'Load `"zoo"` and run `ll.prepare.report` on it. Which `column` should go? '
@@ -219,18 +282,25 @@ def zoo_with_names() -> Experiment:
         parts={
             "column": Part("animal", {"A number of legs is a real feature.": "legs"}),
             "before": Part(
-                before, {"That is its accuracy on the training rows.": 1.0}, tolerance=0.01
+                before, {memorised: 1.0, "That is the error rate.": 1 - before}, form="proportion"
             ),
             "after": Part(
                 after,
-                {"`X.drop` returns a new table, and leaves `X` as it was.": before},
-                tolerance=0.01,
+                {
+                    "`X.drop` returns a new table, and leaves `X` as it was.": before,
+                    memorised: 1.0,
+                },
+                form="proportion",
             ),
         },
         hints=[
-            "One line of the report says `id`.",
-            '`ll.validation.cross_validate(tree, X, y, 5)["accuracy"].mean()`, and then the same '
-            "with `X.drop(columns=...)`.",
+            Hint("One line of the report says `id`.", "column"),
+            Hint(
+                '`ll.validation.cross_validate(tree, X, y, 5)["accuracy"].mean()`, and then the '
+                'same with `X.drop(columns=...)`. Remember the 5, and `criterion="gain"`.',
+                "before",
+                "after",
+            ),
         ],
         worked=(
             "`animal` names the rows. It has the highest gain, so the tree splits on it and is "
@@ -244,18 +314,19 @@ def reading_a_comparison() -> Choice:
     return Choice(
         question=(
             "On 200 patients, five folds give a forest 0.86 ± 0.05 and logistic regression "
-            "0.85 ± 0.04. The majority baseline is 0.84. What should you report?"
+            "0.85 ± 0.04. The majority baseline is 0.84. In each pair of the three, both win "
+            "some of the folds. What should you report?"
         ),
         options={
             "The forest is the better model.": (
-                "Its lead is two patients, and a fifth of the spread between folds."
+                "Its lead is two patients in all, and changes sign from fold to fold."
             ),
             "Both are good, since both are far above 0.5.": (
                 "0.5 is the score of knowing nothing only when two classes are of equal size."
             ),
             "Neither has been shown to beat calling every patient the commoner class.": (
-                "Both leads over the baseline are well inside the spread. Look at the confusion "
-                "matrix and the ROC curve next, since accuracy says little here."
+                "Both leads over the baseline are small, and change sign from fold to fold. Look "
+                "next at the confusion matrix and the ROC curve, since accuracy says little here."
             ),
             "Try other seeds for the folds, and report the forest's best.": (
                 "The best of many tries measures luck, and new patients will not repeat it."
@@ -263,4 +334,58 @@ def reading_a_comparison() -> Choice:
         },
         answer="c",
         hints=["What would a model that ignores every feature score?"],
+    )
+
+
+def two_outliers() -> Choice:
+    return Choice(
+        question=(
+            "You are learning to detect card fraud. The report flags two outliers: a customer "
+            "aged 340, and a payment of 90 times the median, which the bank confirms was made. "
+            "What should you do?"
+        ),
+        options={
+            "Delete both rows, since outliers distort a model.": (
+                "The payment is true, and such rare rows may be the very fraud that you are "
+                "looking for. The other row has one bad value, and the rest of it is still useful."
+            ),
+            "Keep both as they are, since data must never be changed.": (
+                "Nobody is 340. That is an error, and it would distort the mean and the scaling."
+            ),
+            "Mark the age as a missing value, and keep the payment.": (
+                "A value that cannot be true is an error. One that is only rare is information."
+            ),
+            "Replace both values by their columns' medians.": (
+                "That would do for the age, but it makes a true, unusual payment look ordinary."
+            ),
+        },
+        answer="c",
+        hints=["Ask of each value whether it could be true."],
+    )
+
+
+def no_correlation() -> Choice:
+    return Choice(
+        question=(
+            "In 5,000 patients, the correlation between body temperature and the class (ill or "
+            "well) is $r = 0.00$. What follows?"
+        ),
+        options={
+            "Temperature is unrelated to the class, and can be dropped.": (
+                "Correlation sees only a straight-line trend. If both the coldest and the hottest "
+                "patients are ill, $r$ can be 0 while temperature decides the class."
+            ),
+            "The two classes have about the same mean temperature.": (
+                "With two classes, that is all that $r = 0$ says. The ill may still lie at both "
+                "extremes, which information gain or χ² would show."
+            ),
+            "No classifier can gain from temperature, though a person might.": (
+                "A tree can cut one feature twice, and so pick out a range in the middle."
+            ),
+            "There are too few patients to measure the correlation.": (
+                "5,000 rows measure $r$ to within about 0.03. The question is what $r$ can see."
+            ),
+        },
+        answer="b",
+        hints=["Sketch a case in which the ill patients are either very cold or very hot."],
     )

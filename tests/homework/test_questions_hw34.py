@@ -1,36 +1,22 @@
 """Homework 3 and 4 test what they ask: wrong functions, guesses and mistakes lose marks."""
 
-import ast
 import copy
 import functools
 import math
+import re
 from collections import Counter
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 
+from lecture_lib.homework import Function, Personal
 from lecture_lib.practice.answers import same_result
 from lecture_lib.practice.exercise import TRIALS
-from tests.support import ROOT
+from tests.homework.question_checks import RELEASES, check_personal, deal, of_kind
 
-
-@functools.cache
-def questions():
-    found = {}
-    for name in ("hw3", "hw4"):
-        names = {}
-        for cell in nbformat.read(ROOT / "notebooks" / "homework" / f"{name}.ipynb", 4).cells:
-            if cell.cell_type == "code":
-                *body, last = ast.parse(cell.source).body
-                is_question = isinstance(last, ast.Expr)
-                exec("\n".join(map(ast.unparse, body if is_question else [*body, last])), names)
-                if is_question:
-                    question = eval(ast.unparse(last), names)
-                    found[question.name] = question
-    return found
-
+FUNCTIONS, PERSONAL = (of_kind(kind, "hw3", "hw4") for kind in (Function, Personal))
+EXPERIMENTS = ["digits", "votes"]  # each student's takes a few tenths of a second
 
 # Each function as a student might write it. The tables below change it a little at a time.
 STUDENT = {
@@ -163,14 +149,6 @@ WRONG_AT_THE_EDGES = [
 ]
 
 
-@functools.cache
-def hidden(name, seed):
-    """The ordinary inputs and the edge cases of one course, each with its right result."""
-    question, rng = questions()[name], np.random.default_rng(seed)
-    drawn = [[make(rng) for _ in range(TRIALS)] for make in (question.inputs, question.edge_inputs)]
-    return [[(case, question.reference(*case)) for case in cases] for cases in drawn]
-
-
 def rewritten(name, old, new):
     assert old in STUDENT[name]
     names = {"np": np, "pd": pd, "math": math, "Counter": Counter}
@@ -178,26 +156,57 @@ def rewritten(name, old, new):
     return names[name]
 
 
-def passes(function, trial):
+@functools.cache
+def hidden(name, inputs, release):
+    """One release's hidden inputs of one kind, each with its right result."""
+    question, rng = FUNCTIONS[name], np.random.default_rng(release)
+    cases = [getattr(question, inputs)(rng) for _ in range(TRIALS)]
+    return [(case, question.reference(*case)) for case in cases]
+
+
+def passes(name, old, new, inputs, release=0):
+    """Whether no input fails, even with the slack that a function which rounds is given."""
+    function, trial = rewritten(name, old, new), hidden(name, inputs, release)
     try:
         with np.errstate(all="ignore"):
-            return all(same_result(function(*copy.deepcopy(c)), right) for c, right in trial)
+            return all(same_result(function(*copy.deepcopy(c)), r, 0.005) for c, r in trial)
     except IndexError:
         return False
 
 
 @pytest.mark.parametrize(("name", "old", "new"), RIGHT)
 def test_a_function_written_in_another_way_passes(name, old, new):
-    assert all(passes(rewritten(name, old, new), trial) for trial in hidden(name, 0))
+    assert passes(name, old, new, "inputs") and passes(name, old, new, "edge_inputs")
 
 
 @pytest.mark.parametrize(("name", "old", "new"), WRONG)
-def test_a_wrong_function_fails_the_ordinary_inputs_of_any_course(name, old, new):
-    assert not any(passes(rewritten(name, old, new), hidden(name, seed)[0]) for seed in range(8))
+def test_a_wrong_function_fails_the_ordinary_inputs(name, old, new):
+    assert not any(passes(name, old, new, "inputs", r) for r in range(RELEASES))
 
 
 @pytest.mark.parametrize(("name", "old", "new"), WRONG_AT_THE_EDGES)
 def test_a_function_that_mishandles_an_edge_case_fails_those_alone(name, old, new):
-    function = rewritten(name, old, new)
-    assert passes(function, hidden(name, 0)[0])
-    assert not any(passes(function, hidden(name, seed)[1]) for seed in range(8))
+    assert passes(name, old, new, "inputs")
+    assert not any(passes(name, old, new, "edge_inputs", r) for r in range(RELEASES))
+
+
+@pytest.mark.parametrize("name", [name for name in PERSONAL if name not in EXPERIMENTS])
+def test_no_guess_and_no_mistake_earns_a_class_the_marks(name):
+    check_personal(PERSONAL[name], few_valued={"majority": 0.65, "weighted": 0.65})
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_an_experiment_gives_students_different_counts(name):
+    for parts in deal(PERSONAL[name], students=6).values():
+        assert len({str(part.answer) for part in parts}) >= 4
+        assert not any(part.hidden_mistakes() for part in parts)
+
+
+def test_euclidean_distance_never_finds_the_manhattan_neighbours():
+    for seed in range(20):
+        problem = PERSONAL["vote"].generator(seed)
+        rows = np.array(re.findall(r"\| (\d) \| (\d) \| [AB]", problem.question), int)
+        query = np.array(re.search(r"query \((\d), (\d)\)", problem.question).groups(), int)
+        for norm in (1, 2):
+            nearest = np.linalg.norm(rows - query, norm, axis=1).argsort()[:3] + 1
+            assert bool(problem.parts["neighbours"].judge(nearest)) == (norm == 1)
