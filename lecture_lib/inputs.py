@@ -272,7 +272,9 @@ def require_same_rows(X: Table, y: Column, X_name: str = "X", y_name: str = "y")
 
 
 def _length(data: Any) -> int:
-    return len(data) if isinstance(data, list | tuple) else next(iter(np.shape(data)), 1)
+    if isinstance(data, list | tuple):
+        return len(data)
+    return next(iter(data.shape if hasattr(data, "shape") else np.asarray(data).shape), 1)
 
 
 def _has_index(data: Any) -> bool:

@@ -12,7 +12,6 @@ from lecture_lib.inputs import (
     Columns,
     Floats,
     InputError,
-    Ints,
     Labels,
     Table,
     as_rows,
@@ -23,11 +22,10 @@ from lecture_lib.inputs import (
     require_same_rows,
 )
 from lecture_lib.models.base import Classifier, likeliest
-from lecture_lib.models.fast.batch import Batch, BatchTree, grow_large_tree
+from lecture_lib.models.fast.batch import Batch, BatchTree
 from lecture_lib.models.fast.ensembles import TreeTrainer
 from lecture_lib.models.fast.grower import Level, grow_levels
 from lecture_lib.models.fast.rows import SortedTable
-from lecture_lib.models.members import Poll
 from lecture_lib.models.rules.rule_list import RuleList
 from lecture_lib.models.trees import pruning
 from lecture_lib.models.trees.boxes import Boxes, node_boxes
@@ -83,18 +81,19 @@ class DecisionTree(Classifier):
     min_gain: float = 0
 
     needs_numbers = False
+    _quick_trainer = TreeTrainer  # with which an ensemble fits many copies to the same rows
 
     def fit(self, X: Table, y: Column, sample_weight: Column = None) -> Self:
         """Grow the tree. A `sample_weight` of 0 drops its row."""
         values, columns = read_features(X)
         codes, classes = read_labels(y, X)
-        weight, settings = read_weights(sample_weight, X, len(codes)), self._settings()
-        if len(values) > PLAIN_ROWS or values.size > PLAIN_CELLS or len(classes) > PLAIN_CLASSES:
-            data = SortedTable(values, codes, columns, classes)
-            return self._adopt(grow_large_tree(data, weight, settings), columns, classes)
-        one_hot = np.eye(len(classes))[codes]
+        (n, d), K = values.shape, len(classes)
+        weight, settings = read_weights(sample_weight, X, n), self._settings()
+        if n > PLAIN_ROWS or n * d > PLAIN_CELLS or K > PLAIN_CLASSES:
+            levels = grow_levels(SortedTable(values, codes, columns, K), weight[None], settings)
+            return self._adopt(BatchTree(Batch(levels)), columns, classes)
         categorical = np.array([c is not None for c in columns.categories])
-        D = Rows(values, one_hot, np.ones(len(codes)), weight, categorical)
+        D = Rows(values, np.eye(K)[codes], np.ones(n), weight, categorical)
         return self._adopt(Tree(grow(D.take(weight > 0), settings)), columns, classes)
 
     def predict_proba(self, X: Table) -> Floats:
@@ -121,12 +120,13 @@ class DecisionTree(Classifier):
 
     def steps(self, X: Table, y: Column, sample_weight: Column = None) -> Iterator[Level]:
         """Fit a depth at a time, yielding a `Level` for each, with every feature's candidate."""
-        settings, data, levels = self._settings(), SortedTable.read(X, y), []
-        weight = read_weights(sample_weight, X, len(data.y))
-        for level in grow_levels(data, weight[None], settings):
+        (values, columns), (codes, classes) = read_features(X), read_labels(y, X)
+        data, levels = SortedTable(values, codes, columns, len(classes)), []
+        weight = read_weights(sample_weight, X, len(codes))
+        for level in grow_levels(data, weight[None], self._settings()):
             levels.append(level)
             yield level
-        self._adopt(BatchTree(Batch(levels), 0), data.columns, data.classes)
+        self._adopt(BatchTree(Batch(levels)), columns, classes)
 
     def prune(self, X: Table, y: Column) -> "DecisionTree":
         """A new tree, without the subtrees that do not beat a leaf on this validation set.
@@ -195,16 +195,6 @@ class DecisionTree(Classifier):
         self.tree_, self.classes_ = tree, classes
         self._remember(columns)
         return self
-
-    def _quick_trainer(self, X: Floats, y: Ints, poll: Poll) -> TreeTrainer:
-        """What an ensemble asks for, to fit many copies of this model to the same rows."""
-        columns, classes = poll.columns, poll.classes
-        return TreeTrainer(
-            SortedTable(X, y, columns, classes),
-            self._settings(),
-            lambda tree: replace(self)._adopt(tree, columns, classes),
-            poll.user,
-        )
 
 
 def read_weights(sample_weight: Column, X: Table, n: int) -> Floats:

@@ -57,12 +57,13 @@ class Ensemble(Classifier):
     def _trainer(self, model: Any, X: Table, y: Column, rng: np.random.Generator) -> Any:
         """Start, and get ready to fit many copies of `model`: a `Trainer`.
 
-        A model may offer a quicker one. A subclass does not inherit it, as it may fit otherwise.
+        A model's class may name a quicker one. Its subclasses, which may fit otherwise, do not
+        inherit that.
         """
         values, codes = self._start(X, y)
         if "_quick_trainer" not in vars(type(model)):
             return Trainer(model, X, codes, self.poll_, rng)
-        trainer = model._quick_trainer(values, codes, self.poll_)
+        trainer = model._quick_trainer(model, values, codes, self.poll_)
         self.poll_ = trainer.poll
         return trainer
 

@@ -7,10 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lecture_lib.inputs import Column, InputError, Table, as_table, check_choice, read_features
+from lecture_lib.inputs import (
+    Column,
+    InputError,
+    Table,
+    as_table,
+    check_choice,
+    read_features,
+    read_labels,
+)
 from lecture_lib.models.decision_tree import DecisionTree
-from lecture_lib.models.fast.grower import root_candidates
 from lecture_lib.models.fast.rows import SortedTable
+from lecture_lib.models.fast.scoring import score_root
 from lecture_lib.models.trees import criteria
 
 
@@ -28,8 +36,9 @@ def split_table(X: Table, y: Column) -> pd.DataFrame:
         >>> ll.split_table(*ll.datasets.load("weather"))["gain"].round(3).to_dict()
         {'outlook': 0.247, 'temperature': 0.029, 'humidity': 0.152, 'windy': 0.048}
     """
-    data = SortedTable.read(X, y)
-    c45, cart = (root_candidates(data, criteria.CRITERIA[c]) for c in ("gain_ratio", "gini"))
+    (values, columns), (codes, classes) = read_features(X), read_labels(y, X)
+    data = SortedTable(values, codes, columns, len(classes))
+    c45, cart = (score_root(data, DecisionTree(c)._settings()) for c in ("gain_ratio", "gini"))
     splits, gain = np.isfinite(c45.gain[:, 0]), c45.gain[:, 0].clip(0)
     measures = {
         "gain": gain,
@@ -37,7 +46,7 @@ def split_table(X: Table, y: Column) -> pd.DataFrame:
         "gain_ratio": gain / np.where(splits, c45.split_info[:, 0], 1),
         "gini_gain": cart.gain[:, 0].clip(0),
     }
-    return pd.DataFrame(measures, index=pd.Index(data.columns.names, name="feature"))
+    return pd.DataFrame(measures, index=pd.Index(columns.names, name="feature"))
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,19 +9,11 @@ import numpy as np
 
 from lecture_lib.inputs import Floats, InputError, Ints
 from lecture_lib.models.base import likeliest
-from lecture_lib.models.fast.grower import (
-    LEAF,
-    NO_BRANCH,
-    NO_ROUTES,
-    STRIDE,
-    Level,
-    Splits,
-    grow_levels,
-)
-from lecture_lib.models.fast.rows import RowsInNodes, SortedTable
+from lecture_lib.models.fast.grower import LEAF, NO_BRANCH, NO_ROUTES, STRIDE, Level, Splits
+from lecture_lib.models.fast.rows import RowsInNodes
 from lecture_lib.models.trees.boxes import NOT_BOXES, Boxes
 from lecture_lib.models.trees.criteria import proportions
-from lecture_lib.models.trees.grower import Node, Settings, Split, Tree
+from lecture_lib.models.trees.grower import Node, Split, Tree
 
 WALKERS = 2**14  # rows that walk down at once
 STEPS = 4  # that they take between checks for who has arrived
@@ -123,7 +115,7 @@ class BatchTree:
     """One tree of a batch. It stands in for a plain `Tree`, whose nodes it makes if asked."""
 
     batch: Batch
-    root: int
+    root: int = 0
 
     def proba(self, X: Floats) -> Floats:
         pairs = np.ascontiguousarray(X), np.arange(len(X)), np.full(len(X), self.root)
@@ -154,7 +146,3 @@ class BatchTree:
 
     def __getstate__(self) -> dict[str, Any]:
         return {"batch": self.batch, "root": self.root}  # linked nodes may be too deep to pickle
-
-
-def grow_large_tree(data: SortedTable, weights: Floats, settings: Settings) -> BatchTree:
-    return BatchTree(Batch(grow_levels(data, weights[None], settings)), root=0)

@@ -68,7 +68,7 @@ def count(data: SortedTable, rows: RowsInNodes, features: Ints, min_leaf: int) -
 
     They come a few at a time, which keeps the arrays small enough to be quick.
     """
-    n_nodes, K, y = features.shape[1], len(data.classes), data.y[rows.row]
+    n_nodes, K, y = features.shape[1], data.K, data.y[rows.row]
     share = rows.weight / np.bincount(rows.node, rows.weight)[rows.node]
     weight = (share * WHOLE_NODE).astype(np.int64) + 1  # never 0
     sized = min_leaf > 1 or rows.part is not None

@@ -1,6 +1,7 @@
 """Fit and ask an ensemble's trees together: far quicker than one at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -8,12 +9,11 @@ import numpy as np
 
 from lecture_lib.inputs import Bools, Floats, Ints, Table
 from lecture_lib.models.base import likeliest
-from lecture_lib.models.fast.batch import Batch, BatchTree, grow_large_tree
+from lecture_lib.models.fast.batch import Batch, BatchTree
 from lecture_lib.models.fast.grower import FeatureDraw, grow_levels
 from lecture_lib.models.fast.rows import SortedTable
 from lecture_lib.models.members import NO_VOTE, Poll, Trainer
 from lecture_lib.models.trees.boxes import Boxes
-from lecture_lib.models.trees.grower import Settings
 
 BATCH = 2**16  # rows × trees that are grown, or asked, at once
 
@@ -42,20 +42,18 @@ class TreePoll(Poll):
 
 
 class TreeTrainer(Trainer):
-    """The rows are sorted only once, and a sample is given as weights."""
+    """Fits copies of a `DecisionTree`. The rows are sorted only once, and a sample is weights."""
 
-    def __init__(
-        self, data: SortedTable, settings: Settings, as_model: Callable[[BatchTree], Any], user: str
-    ) -> None:
-        self.data, self.settings, self.as_model = data, settings, as_model
-        self.X, self.y, self.takes_weights = data.values, data.y, True
-        self.poll = TreePoll(data.columns, data.classes, user)
+    def __init__(self, model: Any, X: Floats, y: Ints, poll: Poll) -> None:
+        self.model, self.poll = replace(model), TreePoll(poll.columns, poll.classes, poll.user)
+        self.data = SortedTable(X, y, poll.columns, len(poll.classes))
+        self.X, self.y, self.takes_weights = self.data.values, y, True
 
-    def fit_weighted(self, weights: Floats) -> Any:
-        return self.as_model(grow_large_tree(self.data, weights, self.settings))
+    def fit_weighted(self, weights: np.ndarray) -> Any:
+        return self.fit_samples(weights[None])[0]
 
     def fit_sample(self, times_drawn: Ints) -> Any:
-        return self.fit_weighted(times_drawn.astype(float))
+        return self.fit_weighted(times_drawn)
 
     def fit_samples(
         self, times_drawn: np.ndarray, features: FeatureDraw | None = None
@@ -63,8 +61,11 @@ class TreeTrainer(Trainer):
         members, at_once = [], max(BATCH // len(self.y), 1)
         for first in range(0, len(times_drawn), at_once):
             weights = times_drawn[first : first + at_once]
-            batch = Batch(grow_levels(self.data, weights, self.settings, features, first))
-            members += [self.as_model(BatchTree(batch, root)) for root in range(len(weights))]
+            batch = Batch(grow_levels(self.data, weights, self.model._settings(), features, first))
+            for tree in (BatchTree(batch, root) for root in range(len(weights))):
+                members.append(
+                    replace(self.model)._adopt(tree, self.poll.columns, self.poll.classes)
+                )
         return members
 
 

@@ -12,7 +12,6 @@ import pandas as pd
 from lecture_lib.inputs import Bools, Floats, InputError, Ints
 from lecture_lib.models.fast.rows import RowsInNodes, SortedTable
 from lecture_lib.models.fast.scoring import Candidates, score
-from lecture_lib.models.trees.criteria import Criterion
 from lecture_lib.models.trees.grower import TOLERANCE, Settings, first_best
 
 LEAF = -1  # the feature of a node that asks nothing
@@ -79,8 +78,8 @@ def grow_levels(
     rows = RowsInNodes(row, root, weights[root, row].astype(float))
     tree = first_tree + np.arange(len(weights))  # of each node at this depth
     for depth in itertools.count():
-        cell, shape = data.y[rows.row] * len(tree) + rows.node, (len(data.classes), len(tree))
-        counts = np.bincount(cell, rows.weight, shape[0] * shape[1]).reshape(shape).astype(float)
+        cell, shape = data.y[rows.row] * len(tree) + rows.node, (data.K, len(tree))
+        counts = np.bincount(cell, rows.weight, data.K * len(tree)).reshape(shape).astype(float)
         if rows.part is None:
             mixed = (counts > 0).sum(axis=0) > 1
         else:
@@ -94,13 +93,6 @@ def grow_levels(
         splits = _choose(candidates, settings)
         yield Level(counts, mixed, candidates, splits)
         rows, tree = _send_down(data, rows, splits), tree.repeat(splits.n_branches)
-
-
-def root_candidates(data: SortedTable, criterion: Criterion) -> Candidates:
-    """Each feature's best split of the whole table, even if it has only one class."""
-    n, features = len(data.y), np.arange(len(data.ranks))[:, None]
-    rows = RowsInNodes(np.arange(n), np.zeros(n, int), np.ones(n))
-    return score(data, rows, features, Settings(criterion, None, 1, 0))
 
 
 def _search(

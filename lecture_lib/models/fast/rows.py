@@ -1,37 +1,24 @@
 """The training rows, sorted once, and the record of which are in which node."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from lecture_lib.inputs import (
-    Bools,
-    Column,
-    Columns,
-    Floats,
-    InputError,
-    Ints,
-    Labels,
-    Table,
-    read_features,
-    read_labels,
-)
+from lecture_lib.inputs import Bools, Columns, Floats, InputError, Ints
 
 MAX_COUNTS = 50_000_000  # rows × classes
 
 
 class SortedTable:
-    """Training rows, read and sorted once, for any number of trees."""
+    """Training rows, sorted once, for any number of trees."""
 
-    def __init__(self, values: Floats, y: Ints, columns: Columns, classes: Labels) -> None:
-        if len(y) * len(classes) > MAX_COUNTS:
+    def __init__(self, values: Floats, y: Ints, columns: Columns, K: int) -> None:
+        if len(y) * K > MAX_COUNTS:
             raise InputError(
                 f"A tree counts up to {MAX_COUNTS:,} rows × classes, and this table has "
-                f"{len(y):,} × {len(classes):,}. Is y the right column? If so, take a sample."
+                f"{len(y):,} × {K:,}. Is y the right column? If so, take a sample."
             )
-        self.values, self.y = np.ascontiguousarray(values), y
-        self.columns, self.classes = columns, classes
+        self.values, self.y, self.K = np.ascontiguousarray(values), y, K
         self.categorical = np.array([c is not None for c in columns.categories])
         self.has_categories = bool(self.categorical.any())
         self.has_missing = bool(np.isnan(values).any())
@@ -45,12 +32,6 @@ class SortedTable:
             ranks[order], distinct[rank] = rank, in_order
         self.ranks[np.isnan(values).T] = -1
         self.n_ranks = max(int(self.ranks.max()) + 1, 1)
-
-    @classmethod
-    def read(cls, X: Table, y: Column) -> Self:
-        values, columns = read_features(X)
-        codes, classes = read_labels(y, X)
-        return cls(values, codes, columns, classes)
 
 
 @dataclass

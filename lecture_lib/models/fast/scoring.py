@@ -9,14 +9,9 @@ from scipy.special import entr
 from lecture_lib.inputs import Bools, Floats, Ints
 from lecture_lib.models.fast.counting import WHOLE_NODE, WHOLE_ROW, Tables, count
 from lecture_lib.models.fast.rows import RowsInNodes, SortedTable
+from lecture_lib.models.trees import grower
 from lecture_lib.models.trees.criteria import TINY, gini, midpoint
-from lecture_lib.models.trees.grower import (
-    MAX_SUBSET_VALUES,
-    TOLERANCE,
-    Settings,
-    first_best,
-    two_subsets,
-)
+from lecture_lib.models.trees.grower import TOLERANCE, Settings, first_best
 
 
 @dataclass
@@ -50,6 +45,12 @@ def score(data: SortedTable, rows: RowsInNodes, features: Ints, settings: Settin
         if len(tables.place):
             _score_numbers(data, tables, settings, found)
     return found
+
+
+def score_root(data: SortedTable, settings: Settings) -> Candidates:
+    """Each feature's best split of the whole table, even if it has only one class."""
+    n, features = len(data.y), np.arange(len(data.ranks))[:, None]
+    return score(data, RowsInNodes(np.arange(n), np.zeros(n, int), np.ones(n)), features, settings)
 
 
 def _score_numbers(
@@ -110,7 +111,7 @@ def _best_subsets(tables: Tables, settings: Settings) -> tuple[Floats, Ints]:
     """Each table's best gain from two subsets of its values, and each column's branch."""
     n_values = tables.ends - tables.starts + 1
     after, branch = np.full(len(n_values), np.inf), np.zeros(len(tables.table), int)
-    for v in range(2, min(n_values.max(), MAX_SUBSET_VALUES) + 1):
+    for v in range(2, min(n_values.max(), grower.MAX_SUBSET_VALUES) + 1):
         if len(these := (n_values == v).nonzero()[0]):
             sides, columns = _sides(v), tables.starts[these] + np.arange(v)[:, None]
             counts = sides[:, None] @ tables.counts.take(columns, axis=1).astype(float)
@@ -119,7 +120,7 @@ def _best_subsets(tables: Tables, settings: Settings) -> tuple[Floats, Ints]:
                 each[~_enough((sides @ tables.sizes[columns]).min(axis=0), settings)] = np.inf
             after[these], branch[columns] = each.min(axis=0), sides[1][first_best(-each)].T
     gain = _weighted_impurity(tables.sum(tables.counts), settings) - after
-    if (many := n_values > MAX_SUBSET_VALUES).any():
+    if (many := n_values > grower.MAX_SUBSET_VALUES).any():
         gain[many], branch[many[tables.table]] = _lined_up(tables.only(many), settings)
     return gain, branch
 
@@ -139,7 +140,7 @@ def _lined_up(tables: Tables, settings: Settings) -> tuple[Floats, Ints]:
 @cache
 def _sides(v: int) -> Floats:
     """(2, ways, v): for every way to part v values, which go left, and which go right."""
-    return np.ascontiguousarray(two_subsets(v).swapaxes(0, 1), float)
+    return np.ascontiguousarray(grower.two_subsets(v).swapaxes(0, 1), float)
 
 
 def _weighted_impurity(counts: Ints | Floats, settings: Settings) -> Floats:

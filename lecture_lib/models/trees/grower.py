@@ -3,7 +3,7 @@
 X holds a category as its index, and a missing value as NaN.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -49,14 +49,15 @@ class Split:
     proportions: Floats  # of the training rows that took each branch
     groups: list[Floats] | None = None  # the categories of each branch; None for a number
     threshold: float = np.nan
-    margin: float = np.nan  # from the threshold to the nearest training value
+    margin: float = np.nan  # to the nearest training value: how far a printed threshold may err
 
     def send(self, x: Floats) -> Iterator[Floats]:
         """How much of each row takes each branch: all, none or, if x is missing, a part."""
+        answers: Iterable[Bools]
         if self.groups is None:
             answers = [x <= self.threshold, x > self.threshold]
         else:
-            answers = [np.isin(x, group) for group in self.groups]
+            answers = (np.isin(x, group) for group in self.groups)
         for answer, proportion in zip(answers, self.proportions):
             yield np.where(np.isnan(x), proportion, answer)
 
