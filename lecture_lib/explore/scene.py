@@ -30,11 +30,14 @@ class Scene:
         >>> class Power(ll.explore.Scene):
         ...     def controls(self):
         ...         return {"p": ll.explore.slider("power", [1, 2, 3])}
+        ...
         ...     def background(self, figure):
         ...         self.ax = figure.subplots(subplot_kw={"xlim": (0, 2), "ylim": (0, 8)})
+        ...
         ...     def draw(self, step):
         ...         x = np.linspace(0, 2)
         ...         self.ax.plot(x, x**self.p, color="black")
+        ...
         ...     def caption(self, step):
         ...         return f"2 to the power {self.p} is {2**self.p}"
         >>> ll.explore.Explorer(Power()).set(p=3).caption
