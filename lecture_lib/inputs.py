@@ -248,7 +248,7 @@ def require_same_rows(X: Table, y: Column, X_name: str = "X", y_name: str = "y")
     It must be as long as X. And if both have the same index in different orders, one of them may
     have been sorted without the other: that is refused, unless either pairing gives the same.
     """
-    n_rows, n_y = X if isinstance(X, int) else _length(X), _length(y)
+    n_rows, n_y = _length(X), _length(y)
     if n_y != n_rows:
         raise InputError(f"{X_name} has {n_rows} rows but {y_name} has {n_y}. They must match.")
     if not (_has_index(X) and _has_index(y)) or X.index.equals(y.index):
