@@ -99,7 +99,6 @@ def prune_by_hand(seed: int = 0, scale: int = 1) -> Problem:
                 "Give each leaf the majority class of its training rows. Its errors are its "
                 "validation rows of the other class. A subtree adds up its leaves' errors.",
                 "b_subtree",
-                "a_subtree",
             ),
             Hint(
                 "As a leaf, a node holds all the rows beneath it. Add up their training counts to "
@@ -107,9 +106,8 @@ def prune_by_hand(seed: int = 0, scale: int = 1) -> Problem:
                 "b_leaf",
                 "a_leaf",
             ),
-            Hint(
-                "Prune when the leaf makes no more errors than the subtree.", "a_subtree", "leaves"
-            ),
+            Hint("A's subtree is L1, and B as you left it: pruned or not.", "a_subtree"),
+            Hint("Prune when the leaf makes no more errors than the subtree.", "leaves"),
         ],
         worked=f"L1 says {says[0]}, L2 {says[1]} and L3 {says[2]}. Their validation errors are "
         f"{one}, {two} and {three}.\n\nB's subtree has {two} + {three} = {b_subtree}. "

@@ -143,7 +143,7 @@ def two_votes(seed: int = 0, each: int = 3) -> Problem:
         follows={
             "majority": lambda neighbours: "BA"[share_among(neighbours, np.ones(len(X))) > 0.5],
             "share": lambda neighbours: share_among(neighbours, 1 / distances),
-            "weighted": lambda share: "BA"[share > 0.5],
+            "weighted": lambda share: "A" if share > 0.5 else "B",
         },
         hints=[
             Hint(

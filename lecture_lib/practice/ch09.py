@@ -94,8 +94,8 @@ def _wrong_factors(error: float, K: int) -> dict[str, float]:
     odds = (1 - error) / error
     factor = odds * (K - 1)
     return {
-        "That gives the mistaken rows half of the weight, which is right for two classes only. "
-        "α needs its term ln(K − 1).": odds,
+        "That is the update that many books give, which is for two classes only. With K classes, "
+        "α also has the term ln(K − 1).": odds,
         "That uses the halved α of some books with this course's update. Those books also multiply "
         "the other rows by exp(−α). Here α is not halved.": factor**0.5,
         "That also multiplies the other rows by exp(−α), as books that halve α do. With the whole "
@@ -143,11 +143,12 @@ def boosting_round(seed: int = 0, most_classes: int = 4) -> Problem:
     if K > 2:
         alphas[TEXTBOOK_ALPHA] = np.log(odds) / 2
 
-    def new_weight(row: int, undivided: float, tolerance: float) -> Part:
+    def new_weight(row: int, undivided: float) -> Part:
         mistakes = {
             c: _updated(weights, wrong, by)[row] for c, by in _wrong_factors(error, K).items()
         }
         answer = _updated(weights, wrong, factor)[row]
+        tolerance = 0.005 * answer + 0.0005  # α to two decimals, then the weight to three
         return Part(answer, {not_divided: undivided} | mistakes, tolerance)
 
     return Problem(
@@ -170,8 +171,8 @@ def boosting_round(seed: int = 0, most_classes: int = 4) -> Problem:
                 form="proportion",
             ),
             "say": Part(say, alphas),
-            "raised": new_weight(missed, up * factor, tolerance=0.002),
-            "lowered": new_weight(hit, down, tolerance=0.001),
+            "raised": new_weight(missed, up * factor),
+            "lowered": new_weight(hit, down),
         },
         follows={
             "say": lambda error: np.log((1 - error) / error * (K - 1)),

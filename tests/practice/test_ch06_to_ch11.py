@@ -307,7 +307,11 @@ EXPECTED = {
         ("r = 0", chosen(ch11.no_correlation, "unrelated"), "straight"),
         ("by the observed count", divided_by_observed, "not the observed"),
         ("n − 1", typed(ch11.normalise, std=statistics.stdev([23, 35, 49, 40])), "n − 1"),
-        ("ranking models", chosen(ch11.reading_a_comparison, "forest is the better"), "lead"),
+        (
+            "a lead that changes sign",
+            chosen(ch11.reading_a_comparison, "forest is the better"),
+            "sign",
+        ),
     ],
 }
 
