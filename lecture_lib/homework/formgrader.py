@@ -35,10 +35,8 @@ def write_view(folder: Folder, paper: Paper, work: Work, marks: Marks) -> None:
         elif slot.role == "test":
             mark = marks[slot.question]
             text = mark.plain + (f"\n\nNEEDS A LOOK: {mark.doubt}" if mark.doubt else "")
-            cell.source, cell.outputs = (
-                "",
-                [{"output_type": "stream", "name": "stdout", "text": text}],
-            )
+            cell.source = "# The automatic verdicts"
+            cell.outputs = [{"output_type": "stream", "name": "stdout", "text": text}]
         elif slot.role == "written":
             cell.source = _shown(_essay(essays[slot.question], slot.question))
             cells.append(_markdown(_lecturers(f"**Model answer.** {model[slot.question]}")))

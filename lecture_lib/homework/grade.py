@@ -55,14 +55,14 @@ def grade(
             if decision.is_about_a_file:
                 decision.apply_to(inbox)
         with gradebook.open_gradebook(folder) as book:
-            batch = Batch(inbox, book, runner, is_by_hand=bool(decision))
-            batch.grade({file.owner for file in arrived})
+            grader = Grader(inbox, book, runner, is_by_hand=bool(decision))
+            grader.grade({file.owner for file in arrived})
             if decision and not decision.is_about_a_file:
                 let_marks_stand(inbox, book, decision.what)
             return write_reports(inbox, book)
 
 
-class Batch:
+class Grader:
     def __init__(self, inbox: Inbox, book: Gradebook, runner: Runner, is_by_hand: bool) -> None:
         self.folder, self.inbox, self.book, self.runner = inbox.folder, inbox, book, runner
         self.is_by_hand = is_by_hand

@@ -55,13 +55,13 @@ def typed(value, form, style):
         return f"{value:,}" if style == "commas" else repr(value)
     if form == "proportion" and style in ("percent", "bare percent") and value > 0.02:
         return f"{100 * value:.2f}" + "%" * (style == "percent")
-    text = f"{value:.4g}"
+    text = f"{value:.3f}" if style == "short" else f"{value:.4g}"
     return {"commas": text.replace(".", ","), "quoted": f'"{text}"'}.get(style, text)
 
 
 def answer_parts(student, item, key, notebook):
-    styles = ["plain", "commas", "percent", "bare percent", "quoted", "column"]
-    style = student.rng.choices(styles, [60, 10, 8, 8, 6, 8])[0]
+    styles = ["plain", "commas", "percent", "bare percent", "quoted", "column", "short"]
+    style = student.rng.choices(styles, [50, 10, 8, 8, 6, 8, 10])[0]
     lines, earned = [], 0
     for variable, value in key.typed(f"{item.name}-answer").items():
         part = item.parts[variable]
@@ -83,7 +83,7 @@ def answer_parts(student, item, key, notebook):
         notebook.add(code.replace(f"{item.name}_", f"my_{item.name}_"), after=item.name)
         code = "\n".join(f"{variable} = my_{variable}" for variable in item.parts)
         code = "\n".join(a for a, b in zip(code.split("\n"), lines) if "..." not in b)
-    elif student.has("misspells a name", 0.002):
+    elif student.has("misspells a name", 0.006):
         code = code.replace(f"{item.name}_", f"{item.name}", 1)
     notebook.set(cell, code)
 
@@ -97,7 +97,7 @@ def answer_function(student, item, key, notebook):
         code, student.points[item.name] = re.sub("return (.*)", r"return 1 + 2 * \1", code), 0
     elif student.has("rounds its result", 0.15):
         code = re.sub("return (.*)", r"return np.round(\1, 4)", code)
-    elif student.has("needs a package of their own", 0.003):
+    elif student.has("needs a package of their own", 0.008):
         code = "import numba\n@numba.jit\n" + code
     notebook.set(cell, code)
 
@@ -145,6 +145,8 @@ def hand_in(student, number, out, first, second):
     elif student.has("hands in a draft first", 0.06):
         second[f"{folder}/hw1 final.ipynb"] = notebook, 14
         first[f"{folder}/hw1 final.ipynb"] = draft.set("matrix-answer", "matrix_fp = 999"), 10
+    elif student.has("uploads it again, cut short", 0.01):
+        second[f"{folder}/hw1 final.ipynb"] = notebook.text()[:2000], 14
     elif student.has("is downloaded again", 0.3):
         second[f"{folder}/hw1 final.ipynb"] = notebook, 14
 
@@ -182,6 +184,5 @@ def test_no_mark_is_wrong_unless_a_look_is_asked_for(graded):
 def test_few_need_a_look(graded):
     students, rows = graded
     looks = [row for row in rows.values() if row["status"] not in ("not-yet-marked", "missing")]
-    print(*looks, sep="\n")
     assert 0 < len(looks) <= 0.05 * SIZE
     assert len(set().union(*(student.habits for student in students))) >= 20
