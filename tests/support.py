@@ -16,6 +16,7 @@ EXEMPT = {
     "check_estimators_unfitted": "wants scikit-learn's own NotFittedError; we raise ours",
     "check_supervised_y_2d": "wants a warning for a one-column y; we read it silently",
     "check_dtype_object": "wants a TypeError for a dict in X; we raise InputError with the column",
+    "check_sample_weight_equivalence_on_sparse_data": "1.6 runs it though we refuse sparse X",
 }
 
 
