@@ -124,5 +124,5 @@ def mean_and_variance(X: Floats) -> tuple[Floats, Floats]:
     known = ~np.isnan(X)
     n = known.sum(axis=0)
     with np.errstate(invalid="ignore"):  # 0 / 0
-        mean = np.where(known, X, 0).sum(axis=0) / n
-        return mean, np.where(known, (X - mean) ** 2, 0).sum(axis=0) / n
+        mean = X.sum(axis=0, where=known) / n
+        return mean, ((X - mean) ** 2).sum(axis=0, where=known) / n

@@ -22,7 +22,7 @@ from lecture_lib.models.base import Classifier
 POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}  # the p of (Σ |aⱼ − bⱼ|ᵖ)^(1/p)
 DISTANCES = [*POWERS, "hamming"]
 WEIGHTS = ["uniform", "distance"]
-BLOCK = 500_000  # distances held at one time, however many queries there are
+BLOCK = 200_000  # distances held at one time, however many queries there are
 
 Neighbors = tuple[Floats, Ints]  # (distances, rows), each (m, k), nearest first
 
@@ -36,12 +36,14 @@ def distance_table(queries: Floats, X: Floats, distance: str) -> Floats:
 
 def nearest(table: Floats, k: int) -> Neighbors:
     """For each query, take the nearest row and strike it out of the table, k times."""
-    remaining = np.minimum(table, 1e308)  # a copy, in which ∞ can only mean "struck out"
-    queries, rows = np.arange(len(table)), np.empty((len(table), k), int)
-    for i in range(k):
-        rows[:, i] = remaining.argmin(axis=1)  # of equals, the earliest
-        remaining[queries, rows[:, i]] = np.inf
-    return np.take_along_axis(table, rows, axis=1), rows
+    np.minimum(table, 1e308, out=table)  # so that ∞ can only mean "struck out"
+    queries, distances, rows = np.arange(len(table)), [], []
+    for _ in range(k):
+        row = table.argmin(axis=1)  # of equals, the earliest
+        rows.append(row)
+        distances.append(table[queries, row])
+        table[queries, row] = np.inf
+    return np.transpose(distances), np.transpose(rows)
 
 
 @dataclass(eq=False)
@@ -49,8 +51,8 @@ class KNearestNeighbors(Classifier):
     """The k training rows nearest to a query vote on its class.
 
     Of rows equally far away (as computed in double precision), the earlier in the training set is
-    the nearer. Of classes with equal votes, the first in `classes_` wins. It holds about 500,000
-    distances at a time, however many queries there are.
+    the nearer. Of classes with equal votes, the first in `classes_` wins. However many queries there
+    are, it holds about 200,000 distances at a time, or those of ten queries if that is more.
 
     Args:
         k: How many neighbours vote. More than there are training rows is refused.
@@ -102,7 +104,7 @@ class KNearestNeighbors(Classifier):
         """The neighbours of one block of queries after another."""
         queries = self._read(X)
         self._check_settings()
-        size = max(1, BLOCK // len(self.X_))
+        size = max(10, BLOCK // len(self.X_))
         for start in range(0, len(queries), size):
             block = queries[start : start + size]
             rows = self._worth_measuring(block)
@@ -143,10 +145,12 @@ class KNearestNeighbors(Classifier):
         if self.distance != "euclidean" or n < 1000 or d < 10:
             return np.arange(n)
         with np.errstate(all="ignore"):  # an overflow rules nothing out
-            rough = -2 * queries @ self.X_.T + self.squares_  # ‖q‖² is the same for every x
+            rough = -2 * queries @ self.X_.T
+            rough += self.squares_  # ‖q‖² is the same for every x, so it is left out
             blur = 1e-10 * (1 + self.squares_.max() + np.vecdot(queries, queries))
-            limit = np.partition(rough, self.k - 1)[:, self.k - 1] + blur
-        return np.flatnonzero(~(rough > limit[:, None]).all(axis=0))
+            distances, rows = nearest(rough, self.k)
+            too_far = rough > (distances[:, -1] + blur)[:, None]
+        return np.union1d(rows, np.flatnonzero(~too_far.all(axis=0)))  # and their close rivals
 
     def _check_settings(self) -> None:
         check_choice("distance", self.distance, DISTANCES)
