@@ -51,8 +51,8 @@ class KNearestNeighbors(Classifier):
     """The k training rows nearest to a query vote on its class.
 
     Of rows equally far away (as computed in double precision), the earlier in the training set is
-    the nearer. Of classes with equal votes, the first in `classes_` wins. However many queries there
-    are, it holds about 200,000 distances at a time, or those of ten queries if that is more.
+    the nearer. Of classes with equal votes, the first in `classes_` wins. To bound its memory, it
+    holds about 200,000 distances at a time, or those of ten queries if that is more.
 
     Args:
         k: How many neighbours vote. More than there are training rows is refused.
