@@ -5,6 +5,7 @@ number), "number", "proportion", "text" or "value" (a number or text), or "list 
 another form, as in "list of number".
 """
 
+import math
 import re
 from decimal import Decimal
 from numbers import Integral, Real
@@ -199,10 +200,12 @@ def _as_vector(given: Any, expected: Any) -> Any:
 
 
 def _same_number(given: Any, expected: Any, slack: float) -> bool:
-    if abs(given) > 1e300 or not np.isfinite(float(given) - float(expected)):
+    if abs(given) > 1e300 or not math.isfinite(given - expected):
         return bool(given == expected or (given != given and expected != expected))  # both NaN
     off = abs(given - expected)
     if isinstance(expected, Integral):
         return bool(off <= 1e-6)
+    if off <= max(1e-8 + 1e-5 * abs(expected), slack):
+        return True
     roundings = (0.5001 * 10.0**-d for d in range(3, 9) if abs(round(given, d) - given) < 1e-12)
-    return bool(off <= max(1e-8 + 1e-5 * abs(expected), slack, next(roundings, 0)))
+    return bool(off <= next(roundings, 0))

@@ -21,9 +21,11 @@ def _rate(answer: float, mistakes: dict[str, Any], tolerance: float = 0) -> Part
     return Part(answer, mistakes, tolerance, form="proportion")
 
 
-def read_a_matrix(seed: int = 0) -> Problem:
+def read_a_matrix(seed: int = 0, counts: Any = None) -> Problem:
+    """Rates from a confusion matrix. `counts` may give TP, the two errors' counts, and TN."""
     rng = np.random.default_rng(seed)
-    tp, fp, fn, tn = rng.integers([15, 20, 3, 60], [70, 60, 18, 200]).tolist()
+    counts = rng.integers([15, 20, 3, 60], [70, 60, 18, 200]) if counts is None else counts
+    tp, fp, fn, tn = map(int, counts)
     if rng.random() < 0.5:
         fp, fn = fn, fp
     c, n = metrics.BinaryCounts(tp, fp, fn, tn), tp + fp + fn + tn

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lecture_lib.datasets.generated import xor
-from lecture_lib.inputs import Floats
+from lecture_lib.inputs import Floats, Ints
 from lecture_lib.models.naive_bayes import NaiveBayes
 from lecture_lib.practice.exercise import Choice, Code, Experiment, Hint, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
@@ -15,13 +15,20 @@ UNSMOOTHED = "The counts are not smoothed."
 SMOOTHED_PRIOR = "Some books, and Weka, smooth the prior too. Here it is the plain proportion."
 
 
-def spam_posterior(seed: int = 0) -> Problem:
-    """Categorical naive Bayes with smoothing, from a table of counts."""
-    rng = np.random.default_rng(seed)
-    n = rng.choice(np.arange(6, 20), 2, replace=False)  # spam, ham
-    senders = np.array([rng.multinomial(rows, rng.dirichlet([2, 2, 2])) for rows in n])
-    links = np.array([rng.multinomial(rows, rng.dirichlet([3, 3])) for rows in n])
-    sender, link = rng.integers(3), rng.integers(2)
+def spam_posterior(seed: int = 0, table: Ints | None = None) -> Problem:
+    """Categorical naive Bayes with smoothing.
+
+    `table` may give the counts: for spam and for ham, three senders and two kinds of link. The
+    new message then has the first sender, and a link.
+    """
+    if table is None:
+        rng = np.random.default_rng(seed)
+        n = rng.choice(np.arange(6, 20), 2, replace=False)  # spam, ham
+        senders = np.array([rng.multinomial(rows, rng.dirichlet([2, 2, 2])) for rows in n])
+        links = np.array([rng.multinomial(rows, rng.dirichlet([3, 3])) for rows in n])
+        sender, link = int(rng.integers(3)), int(rng.integers(2))
+    else:
+        n, senders, links, sender, link = table[:, 3:].sum(axis=1), table[:, :3], table[:, 3:], 0, 0
     counts = np.column_stack([senders[:, sender], links[:, link]])  # class by feature
     totals = n[:, None] + [3, 2]
     prior, factors = n / n.sum(), (counts + 1) / totals
@@ -48,7 +55,7 @@ def spam_posterior(seed: int = 0) -> Problem:
         mistakes = {cause: both[c] for cause, both in mistaken_products.items()}
         return Part(products[c], mistakes, form="proportion")
 
-    table = markdown_table(
+    shown = markdown_table(
         ["class", "messages", *(f"from a {s}" for s in SENDERS), *LINKS],
         [[name, n[c], *senders[c], *links[c]] for c, name in enumerate(["spam", "ham"])],
     )
@@ -59,7 +66,7 @@ def spam_posterior(seed: int = 0) -> Problem:
         for c, name in enumerate(["spam", "ham"])
     )
     return Problem(
-        question=f"A mailbox holds these counts of two features, sender and link.\n\n{table}\n\n"
+        question=f"A mailbox holds these counts of two features, sender and link.\n\n{shown}\n\n"
         f"A new message comes from a **{SENDERS[sender]}** and has **{LINKS[link]}**. Use naive "
         "Bayes with smoothing $s = 1$ on the features (not on the prior). Find the two factors for "
         "spam, `sender` and `link`; each class's product of prior and factors, `spam` and `ham`; "

@@ -21,8 +21,8 @@ HALVED_GINI = "Some books use p(1 − p) for two classes, which is half of our 1
 UNWEIGHTED = "The branches differ in size, so they should not count equally."
 
 
-def _count_table(seed: int) -> tuple[Ints, str]:
-    """Three values by two classes, with unequal branches and a clear winner, and it in words."""
+def _count_table(seed: int) -> Ints:
+    """Three values by two classes, with unequal branches and a clear winner."""
     rng = np.random.default_rng(seed)
     while True:
         table = rng.integers(0, 10, (3, 2))
@@ -30,8 +30,12 @@ def _count_table(seed: int) -> tuple[Ints, str]:
             continue
         best, second, _ = sorted(_gini_after(table))
         if criteria.gain(table) > 0.1 and best > 0 and second - best > 0.02:
-            shown = markdown_table(["colour", "yes", "no"], zip(COLOURS, *table.T))
-            return table, f"The {table.sum()} rows of a node, by colour and class:\n\n{shown}\n\n"
+            return table
+
+
+def _in_words(table: Ints) -> str:
+    shown = markdown_table(["colour", "yes", "no"], zip(COLOURS, *table.T))
+    return f"The {table.sum()} rows of a node, by colour and class:\n\n{shown}\n\n"
 
 
 def _one_against_two(table: Ints) -> list[Ints]:
@@ -50,13 +54,15 @@ def _in_other_bases(bits: float) -> dict[str, float]:
     return {cause: bits * factor for cause, factor in IN_BASE.items()}
 
 
-def gain_by_hand(seed: int = 0) -> Problem:
-    table, shown = _count_table(seed)
+def gain_by_hand(seed: int = 0, table: Ints | None = None) -> Problem:
+    """Gain and gain ratio. `table` may give the counts, for three colours by two classes."""
+    table = _count_table(seed) if table is None else table
     whole, sizes, each = table.sum(axis=0), table.sum(axis=1), criteria.entropy(table)
     info, after = float(criteria.entropy(whole)), criteria.impurity_after(table)
     gain, split_info = info - after, criteria.split_info(table)
     return Problem(
-        question=shown + "Score a split with one branch for each colour, in bits. Find `info` "
+        question=_in_words(table)
+        + "Score a split with one branch for each colour, in bits. Find `info` "
         "(before the split), `info_after`, `gain`, `split_info` and `gain_ratio`.",
         parts={
             "info": Part(
@@ -126,7 +132,7 @@ def gain_by_hand(seed: int = 0) -> Problem:
 
 
 def best_subset(seed: int = 0) -> Problem:
-    table, shown = _count_table(seed + 10_000)
+    table = _count_table(seed + 10_000)
     whole, splits, after = table.sum(axis=0), _one_against_two(table), _gini_after(table)
     before, best = float(criteria.gini(whole)), int(np.argmin(after))
     three_ways = criteria.impurity_after(table, criteria.gini)
@@ -136,7 +142,8 @@ def best_subset(seed: int = 0) -> Problem:
         for name, two, value in zip(COLOURS, splits, after)
     )
     return Problem(
-        question=shown + "CART sets one colour against the other two. Find the node's `gini`, the "
+        question=_in_words(table)
+        + "CART sets one colour against the other two. Find the node's `gini`, the "
         "colour that stands `alone` in the best split, that split's `gini_after`, and its "
         "`gini_gain` (ΔGini).",
         parts={

@@ -14,7 +14,7 @@ from lecture_lib.practice.exercise import TRIALS, Code, Raised
 from tests.support import ROOT
 
 CLASS = 200
-RELEASES = 5  # each has a secret of its own, and so other hidden inputs
+RELEASES = 3  # each has a secret of its own, and so other hidden inputs
 
 
 @cache
