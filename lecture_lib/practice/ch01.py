@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from lecture_lib import datasets, metrics
+from lecture_lib.practice.closeness import Fit, fit
 from lecture_lib.practice.exercise import Choice, Code, Experiment, Hint, Part, Problem
 from lecture_lib.practice.feedback import markdown_table
 
@@ -327,7 +328,9 @@ def catch_nearly_all() -> Experiment:
             "specificity": Part(
                 c.specificity,
                 {"That is the false positive rate.": c.fpr},
-                accepts=lambda given: any(Part(specificity(t)).judge(given) for t in (exact, stop)),
+                accepts=lambda given: any(
+                    fit(given, specificity(t)) >= Fit.ROUNDED for t in (exact, stop)
+                ),
                 form="proportion",
             ),
         },

@@ -154,7 +154,8 @@ class Problem(Exercise):
         """Why the arguments of `check` cannot be matched to the parts, if they cannot."""
         for part, pair in zip(self.parts.values(), pairwise(values)):
             is_decimal = part.form in ("number", "proportion") and is_split_number(pair)
-            if is_decimal and part.judge(f"{pair[0]},{pair[1]}") and not part.judge(pair[0]):
+            is_likely = is_decimal and (pair[0] == 0 or part.judge(f"{pair[0]},{pair[1]}"))
+            if is_likely and not part.judge(pair[0]):
                 return COMMA
         if len(values) > len(self.parts) or named.keys() - self.parts.keys():
             advice = f" {COMMA}" if len(values) > len(self.parts) else ""
@@ -178,12 +179,13 @@ class Problem(Exercise):
         is_carried = fit(typed[name][0], carried, part.tolerance) >= Fit.NEAR
         if not doubtful and any(self.parts[n].accepts for n in used):
             own = replace(part, answer=carried, accepts=None).judge(given[name])
-            is_mismatched = alone and own.status == "wrong"
-            return wrong(f"does not belong to {sources}.") if is_mismatched else own
+            if alone and own.status == "wrong":
+                return wrong(f"does not belong to {sources}.")
+            return alone if own and part.accepts else own
         if alone or not is_carried:
             return alone
         if any(results[n].status == "wrong" for n in used):
-            return wrong(f"follows from {sources}, so mend that first.")
+            return wrong(f"follows from {sources}, so correct that first.")
         if alone.cause:
             return alone
         return verdict(
@@ -301,7 +303,7 @@ class Code(Exercise):
         return wrong(
             f"It fails on {len(failures)} of {len(cases)} inputs. The smallest is:  \n"
             f"{quote_arguments(case, self.arguments or _parameters(self.reference))}  \n"
-            f"{_outcome(result, answer)}",
+            f"{_outcome(result, answer)}  \n",
             causes,
         )
 

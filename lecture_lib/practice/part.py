@@ -99,7 +99,8 @@ class Part:
             doubt = f"may be right, but a common mistake also gives about {quote(given)}."
             return verdict("unclear", f"{doubt} {MORE_DIGITS}")
         if to_answer and (not causes or fit(value, self.answer, self.tolerance) >= to_mistake):
-            return verdict("unclear", f"is too rough to judge as {quote(given)}. {MORE_DIGITS}")
+            doubt = f"is near {quote(given)}, but that is too rough to call right."
+            return verdict("unclear", f"{doubt} {MORE_DIGITS}")
         if not causes and self.form == "proportion":  # a mistake may give more than 1
             unscaled = [number for number in readings(given, "number") if number != value]
             causes = [cause for number in unscaled for cause in self._likeliest_mistakes(number)[1]]

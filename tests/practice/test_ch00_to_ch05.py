@@ -103,6 +103,7 @@ def test_the_threshold_keeps_the_rule_and_the_specificity_belongs_to_it():
         return experiment.check(threshold, round(specificity, 3))
 
     assert check(12.77, 12.77) and check(12.6, 12.6)
+    assert not check(12.77, 12.78)
     assert check(12.77, 12.6).status == check(12.6, 12.77).status == "wrong"
     for threshold in (12.4, 12.75, 12.771, 12.78, 12.8, 13):
         breaks_the_rule = np.mean(X.mean_radius[y == "malignant"] >= threshold) < 0.95

@@ -135,7 +135,12 @@ def test_hints_come_one_at_a_time_and_fit_the_wrong_part():
 def test_arguments_that_cannot_be_matched_to_the_parts():
     problem = Problem(parts={"a": Part(0.75), "b": Part(2)}, **HELP)
     assert problem.check(c=1).status == "unclear"
-    for result in problem.check(0, 75), problem.check(0, 75, 2), problem.check(a=(0, 75)):
+    for result in (
+        problem.check(0, 75),
+        problem.check(0, 3),
+        problem.check(0, 75, 2),
+        problem.check(a=(0, 75)),
+    ):
         assert result.status == "unclear" and COMMA in result.text
 
 
