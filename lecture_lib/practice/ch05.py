@@ -50,8 +50,8 @@ def _weighted_sum(table: Ints, values: Floats) -> str:
     return " + ".join(f"{n}/{table.sum()} × {v:.4f}" for n, v in zip(table.sum(axis=1), values))
 
 
-def _in_other_bases(bits: float) -> dict[str, float]:
-    return {cause: bits * factor for cause, factor in IN_BASE.items()}
+def _in_other_bases(bits: float | Floats) -> dict[str, float]:
+    return {cause: float(bits * factor) for cause, factor in IN_BASE.items()}
 
 
 def gain_by_hand(seed: int = 0, table: Ints | None = None) -> Problem:

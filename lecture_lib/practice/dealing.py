@@ -30,7 +30,7 @@ def told_apart(
         for drawn in np.random.default_rng(seed).integers(2**62, size=MOST_DRAWS).tolist():
             problem = generator(drawn)
             each = (problem.parts[name].hidden_mistakes() for name in names or problem.parts)
-            if not (hidden := next(filter(None, each), None)):
+            if not (hidden := next(filter(None, each), [])):
                 return problem
         raise InputError(
             f"In {MOST_DRAWS} draws, some known mistake always gave about the right answer. "

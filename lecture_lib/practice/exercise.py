@@ -35,7 +35,16 @@ WORST_FIRST: tuple[Status, ...] = ("wrong", "unclear", "unanswered", "right")
 
 
 class Hint(str):
-    """A hint for some of a problem's parts, as in `Hint("Count the pairs.", "won", "auc")`."""
+    """A hint for some of a problem's parts, which is given when one of them is wrong.
+
+    Args:
+        text: Markdown, with `$maths$`.
+        parts: The names of the parts that it helps with.
+
+    Example:
+        >>> Hint("Count the pairs.", "won", "auc").parts
+        ('won', 'auc')
+    """
 
     parts: tuple[str, ...]
 
@@ -80,6 +89,7 @@ class Exercise:
         return f"Hint {i + 1}, for {about}" if about else f"Hint {i + 1}"
 
     def solution(self) -> Note:
+        """The worked solution."""
         return Note(self.worked)
 
     def statement(self) -> str:
