@@ -66,7 +66,7 @@ def test_a_saved_table_equals_the_clean_one(name):
     ],
 )
 def test_the_same_table_in_other_words(name, columns, second_class):
-    table = read_table(str(TABLES / name), encoding="cp1252" if name == "french.csv" else None)
+    table = read_table(str(TABLES / name))
     assert table.columns.tolist() == columns and table.iloc[1, 3] == second_class
     np.testing.assert_array_equal(table.iloc[:, 1:3], CLEAN.iloc[:, 1:3])
     for j in (0, 3):

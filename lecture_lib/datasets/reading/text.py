@@ -10,6 +10,7 @@ from lecture_lib.inputs import InputError, UnclearFile
 # The byte that Windows-1252 reads as è is č in Windows-1250, and chardet often takes one for the
 # other. Its best guess counts only with this confidence, and this many times its rival's.
 MIN_CONFIDENCE, MIN_LEAD = 0.05, 2
+WESTERN_LEAD, WESTERN_LETTERS = 1.4, 4  # less will do for Windows-1252, with so many kinds of accent
 READINGS = 6  # how many are offered to choose from
 
 
@@ -32,8 +33,11 @@ def decode(data: bytes, name: str = "The file", other_cure: str = "") -> str:
     if not readings:
         raise InputError(f"{name} is not a text file. Save it as CSV UTF-8.")
     best, rival, *_ = [confidence for _, confidence in readings.values()] + [0]
-    if best >= max(MIN_CONFIDENCE, MIN_LEAD * rival):
-        return tidy(next(iter(readings)))
+    text, (encoding, _) = next(iter(readings.items()))
+    letters = sum(not letter.isascii() for letter in set(text))
+    is_western = encoding == "Windows-1252" and letters >= WESTERN_LETTERS
+    if best >= (WESTERN_LEAD * rival if is_western else max(MIN_CONFIDENCE, MIN_LEAD * rival)):
+        return tidy(text)
     before = data.decode("utf-8", "replace").partition("\ufffd")[0]
     start, line = len(before.encode()), before.count("\n") + 1
     part = data[data.rfind(b"\n", 0, start) + 1 : start + 2000]
