@@ -43,7 +43,7 @@ def nearest(table: Floats, k: int) -> Neighbors:
         rows.append(row)
         distances.append(table[queries, row])
         table[queries, row] = np.inf
-    return np.transpose(distances), np.transpose(rows)
+    return np.column_stack(distances), np.column_stack(rows)
 
 
 @dataclass(eq=False)

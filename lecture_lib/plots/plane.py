@@ -87,21 +87,28 @@ class Plane:
         `classes` is the class index of each column of scores, if some class has none.
         """
         if values.ndim == 1:
-            leads = {k: (values == k) - 0.5 for k in np.flatnonzero(np.bincount(values)).tolist()}
+            for k in np.flatnonzero(np.bincount(values)).tolist():
+                self._tint(ax, (values == k) - 0.5, k)
         else:
-            leads = dict(
-                zip(range(values.shape[1]) if classes is None else classes, _leads(values))
-            )
-        size = GRID if len(values) == len(self.grid) else FINE
-        xs, ys = self._ticks(size)
-        for k, lead in leads.items():
-            surface = lead.reshape(size[::-1])
-            contours = contour_generator(xs, ys, surface, fill_type="ChunkCombinedCode")
-            filled: Any = contours.filled(0, np.inf)
-            (vertices,), (codes,) = filled
-            if vertices is not None:
-                outline = Path(vertices, codes)
-                ax.add_artist(PathPatch(outline, fc=tint(k), ec="#666666", lw=1, zorder=0))
+            for k, lead in zip(
+                range(values.shape[1]) if classes is None else classes, _leads(values)
+            ):
+                self._tint(ax, lead, k)
+
+    def _tint(self, ax: Axes, lead: Floats, k: int) -> None:
+        """Tint the places where class k's lead is positive."""
+        xs, ys = self._meshes[len(lead)]
+        contours = contour_generator(xs, ys, lead.reshape(xs.shape), fill_type="ChunkCombinedCode")
+        filled: Any = contours.filled(0, np.inf)
+        (vertices,), (codes,) = filled
+        if vertices is not None:
+            outline = Path(vertices, codes)
+            ax.add_artist(PathPatch(outline, fc=tint(k), ec="#666666", lw=1, zorder=0))
+
+    @cached_property
+    def _meshes(self) -> dict[int, Sequence[Floats]]:
+        """Each grid's x and y, by its number of places. Making them for every frame is slow."""
+        return {w * h: np.meshgrid(*self._ticks((w, h))) for w, h in (GRID, FINE)}
 
 
 def _leads(scores: Floats) -> list[Floats]:
