@@ -10,7 +10,7 @@ from lecture_lib.inputs import InputError, UnclearFile
 # The byte that Windows-1252 reads as è is č in Windows-1250, and chardet often takes one for the
 # other. Its best guess counts only with this confidence, and this many times its rival's.
 MIN_CONFIDENCE, MIN_LEAD = 0.05, 2
-WESTERN_LEAD, WESTERN_LETTERS = 1.4, 4  # less will do for Windows-1252, with so many kinds of accent
+WESTERN_LEAD, WESTERN_LETTERS = 1.4, 4  # Windows-1252 needs less, given so many kinds of accent
 READINGS = 6  # how many are offered to choose from
 
 
