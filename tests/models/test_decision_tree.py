@@ -57,6 +57,7 @@ def test_the_batch_grower_grows_the_plain_tree(criterion, seed, monkeypatch):
     rng = np.random.default_rng(seed)
     if seed % 2:
         monkeypatch.setattr(counting, "BLOCK", 60)
+        monkeypatch.setattr(counting, "LOT", 30)
         monkeypatch.setattr(batch, "WALKERS", 7)
     kinds = ["number", "tied", "number"] if seed % 5 == 0 else None
     X, y = random_table(rng, 70, kinds, gaps=0.15 * (seed % 3 == 1))

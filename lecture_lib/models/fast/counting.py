@@ -15,7 +15,8 @@ from lecture_lib.models.fast.rows import RowsInNodes, SortedTable, run_edges
 
 WHOLE_NODE = 2**50  # the weight of all of a node's rows, in `counts`
 WHOLE_ROW = 2**30  # one row, in `sizes`
-BLOCK = 2**16  # cells of X that are sorted at once, and about as many counts are scored
+BLOCK = 2**15  # cells of X that are sorted at once
+LOT = 2**16  # about how many counts are scored at once: larger arrays are slow to allocate
 
 Counted: TypeAlias = tuple[Ints, Ints | None, Ints]  # some columns' counts, sizes and keys
 
@@ -73,6 +74,7 @@ def count(data: SortedTable, rows: RowsInNodes, features: Ints, min_leaf: int) -
     weight = (share * WHOLE_NODE).astype(np.int64) + 1  # never 0
     sized = min_leaf > 1 or rows.part is not None
     size = np.ceil(rows.parts() * WHOLE_ROW).astype(np.int64) if sized else None
+    merge = not (sized or data.has_categories or data.has_missing)
     bits, at_once = data.n_ranks.bit_length(), max(BLOCK // len(rows), 1)
     for first in range(0, len(features), at_once):
         block = features[first : first + at_once]
@@ -83,28 +85,30 @@ def count(data: SortedTable, rows: RowsInNodes, features: Ints, min_leaf: int) -
         if n_keys * K <= 8 * key.size:
             lots: Iterable[Counted] = [_count_every_key(key, n_keys, K, y, weight, size)]
         else:
-            merge = not (sized or data.has_categories or data.has_missing)
-            lots = _count_runs(*_sort(key, n_keys), bits, K, y, weight, size, merge)
+            key, row = _sort(key, n_keys)
+            starts = key.searchsorted(key[:: max(LOT // K, 1)] >> bits << bits)  # of whole tables
+            lots = (
+                _count_runs(key[a:b], row[a:b], bits, K, y, weight, size, merge)
+                for a, b in pairwise(sorted({*starts.tolist(), len(key)}))
+            )
         for counts, sizes, keys in lots:
             place = (keys[0] >> bits) + first * n_nodes
-            yield Tables.of(counts, sizes, keys & (2**bits - 1), place)
+            keys &= 2**bits - 1
+            yield Tables.of(counts, sizes, keys, place)
 
 
 def _count_runs(
-    keys: Ints, rows: Ints, bits: int, K: int, y: Ints, weight: Ints, size: Ints | None, merge: bool
-) -> Iterator[Counted]:
-    """A column for each run of equal sorted keys, in lots of whole tables."""
-    starts = keys.searchsorted(keys[:: max(BLOCK // K, 1)] >> bits << bits)
-    for start, stop in pairwise(sorted({*starts.tolist(), len(keys)})):
-        key, row = keys[start:stop], rows[start:stop]
-        label, edge = y[row], run_edges(key)
-        if merge:  # the best cut never parts two lone rows of one class, so they share a column
-            table, lone = key >> bits, edge[:-2] & edge[2:]
-            edge[1:-1] &= ~(lone & (label[1:] == label[:-1]) & (table[1:] == table[:-1]))
-        edges, column = edge.nonzero()[0], edge[:-1].cumsum() - 1
-        counts = _tally(label, column, weight[row], (K, len(edges) - 1))
-        sizes = None if size is None else np.add.reduceat(size[row], edges[:-1])
-        yield counts, sizes, key.take([edges[:-1], edges[1:] - 1])
+    key: Ints, row: Ints, bits: int, K: int, y: Ints, weight: Ints, size: Ints | None, merge: bool
+) -> Counted:
+    """A column for each run of equal sorted keys."""
+    label, edge = y[row], run_edges(key)
+    if merge:  # the best cut never parts two lone rows of one class, so they share a column
+        same_table, lone = ~run_edges(key >> bits)[1:-1], edge[:-2] & edge[2:]
+        edge[1:-1] &= ~(lone & same_table & (label[1:] == label[:-1]))
+    edges, column = edge.nonzero()[0], edge[:-1].cumsum() - 1
+    counts = _tally(label, column, weight[row], (K, len(edges) - 1))
+    sizes = None if size is None else np.add.reduceat(size[row], edges[:-1])
+    return counts, sizes, key.take([edges[:-1], edges[1:] - 1])
 
 
 def _count_every_key(
@@ -124,14 +128,15 @@ def _sort(key: Ints, n_keys: int) -> tuple[Ints, Ints]:
     n = key.shape[1]
     bits = n.bit_length()
     if n_keys << bits < 2**63:  # let the row ride in the low bits: sort is far quicker than argsort
-        packed = (key << bits | np.arange(n)).ravel()
-        packed.sort()
-        key, row = packed >> bits, packed & (2**bits - 1)
+        key = (key << bits | np.arange(n)).ravel()
+        key.sort()
+        row = key & (2**bits - 1)
+        key >>= bits
     else:
         order = key.argsort(axis=None)
         key, row = key.take(order), order % n
-    n_gaps = key.searchsorted(0)
-    return key[n_gaps:], row[n_gaps:]
+    n_missing = key.searchsorted(0)
+    return key[n_missing:], row[n_missing:]
 
 
 def _tally(line: Ints | int, column: Ints, weight: Ints, shape: tuple[int, int]) -> Ints:
