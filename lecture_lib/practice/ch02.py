@@ -172,8 +172,11 @@ def perceptron_update() -> Code:
         return w
 
     def inputs(rng: np.random.Generator) -> tuple[Any, ...]:
-        w = rng.integers(-3, 4, 3) * float(rng.random() < 0.6)  # often 0, as at the start
-        return w + 0.0, np.r_[1.0, rng.integers(-4, 5, 2)], int(rng.choice([-1, 1]))
+        x, t = np.r_[1.0, rng.integers(-4, 5, 2)], int(rng.choice([-1, 1]))
+        w = rng.integers(-3, 4, 3) * float(rng.random() < 0.45)  # often 0, as at the start
+        if w @ x != 0 and rng.random() < 0.4:
+            t = int(np.sign(w @ x))  # or too few rows would be right
+        return w + 0.0, x, t
 
     return Code(
         question="Write `update(w, x, t)`, which returns a perceptron's weights after it has seen "

@@ -266,7 +266,7 @@ def write_threshold() -> Code:
         entropy_must_differ = rng.random() < 0.4  # by chance, it seldom does
         while True:  # until there is one clear winner, so that no rule for ties is needed
             n = rng.integers(6, 13)
-            x, y = rng.integers(1, 14, n).astype(float), rng.integers(3, size=n)
+            x, y = rng.integers(1, 10, n).astype(float), rng.integers(3, size=n)
             tables = np.array(list(cuts(x, y).values()))
             gains = criteria.gini_gain(tables) if len(tables) > 1 else np.zeros(2)
             if np.sum(gains > gains.max() - 1e-6) == 1:

@@ -1,6 +1,5 @@
 """Exercises that check themselves: problems, experiments, code and concept questions."""
 
-import copy
 import inspect
 import re
 import string
@@ -12,7 +11,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from lecture_lib.practice.answers import is_blank, is_split_number, plain, readings, same_result
+from lecture_lib.practice.answers import is_blank, is_split_number, readings
 from lecture_lib.practice.closeness import Fit, fit
 from lecture_lib.practice.feedback import (
     UNANSWERED,
@@ -21,12 +20,11 @@ from lecture_lib.practice.feedback import (
     Verdict,
     code_block,
     fold,
-    quote,
-    quote_arguments,
     verdict,
     wrong,
 )
 from lecture_lib.practice.part import COMMA, MORE_DIGITS, Part
+from lecture_lib.practice.trials import Raised, call, judge_results
 
 __all__ = ["TRIALS", "Choice", "Code", "Experiment", "Hint", "Part", "Problem", "Raised"]
 
@@ -181,7 +179,7 @@ class Problem(Exercise):
         if not used or not typed[name]:
             return alone
         inputs = [typed[n][0] if typed[n] else self.parts[n].answer for n in earlier]
-        carried = _call(step, tuple(np.array(v) if isinstance(v, list) else v for v in inputs))
+        carried = call(step, tuple(np.array(v) if isinstance(v, list) else v for v in inputs))
         if isinstance(carried, Raised):
             return alone
         doubtful = [n for n in used if not results[n]]
@@ -225,13 +223,6 @@ class Experiment(Problem):
     """
 
     kind = "experiment"
-
-
-@dataclass(frozen=True)
-class Raised:
-    """Stands for the result of a call that raised an error."""
-
-    error: str  # such as "ZeroDivisionError: division by zero"
 
 
 @dataclass(kw_only=True, repr=False)
@@ -286,77 +277,17 @@ class Code(Exercise):
             return self._reply(verdict("unclear", advice))
         rng = np.random.default_rng(seed)
         cases = [self.inputs(rng) for _ in range(TRIALS)]
-        return self._reply(self.judge(cases, [_call(function, case) for case in cases]))
+        return self._reply(self.judge(cases, [call(function, case) for case in cases]))
 
     def judge(self, cases: Sequence[tuple[Any, ...]], results: Sequence[Any]) -> Verdict:
         """Compare what a function returned, or `Raised`, with the reference and each mistake."""
-        if all(map(_is_stub, results)):
-            return verdict(
-                "unanswered", "Not answered yet: the function does not `return` a value."
-            )
-        expected = [_call(self.reference, case) for case in cases]
-        trials = list(zip(cases, results, expected, strict=True))
-        failures = [trial for trial in trials if not same_result(*trial[1:])]
-        # Rounding must not hide a known mistake, nor a function that returns a constant.
-        rivals = {c: [_call(code, case) for case in cases] for c, code in self.mistakes.items()}
-        rivals[""] = [expected[0]] * len(cases)
-        alike = [
-            c for c, r in rivals.items() if _all_same(results, r) and not _all_same(r, expected)
-        ]
-        causes = list(filter(None, alike))
-        if not failures and not alike:
-            return verdict("right", f"Right on {len(cases)} fresh inputs.")
-        if not failures or (not causes and _all_same(results, expected, slack=0.00501)):
-            doubt = "Its results are near the right ones, but not near enough to tell."
-            return verdict("unclear", f"{doubt} If it rounds anything, take the rounding out.")
-        case, result, answer = min(failures, key=lambda trial: _size(trial[0]))
-        return wrong(
-            f"It fails on {len(failures)} of {len(cases)} inputs. The smallest is:  \n"
-            f"{quote_arguments(case, self.arguments or _parameters(self.reference))}  \n"
-            f"{_outcome(result, answer)}  \n",
-            causes,
-        )
-
-
-def _call(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
-    try:
-        with np.errstate(all="ignore"):
-            return function(*copy.deepcopy(case))
-    except Exception as error:
-        return Raised(f"{type(error).__name__}: {error}")
-
-
-def _is_stub(result: Any) -> bool:
-    if isinstance(result, Raised):
-        return result.error.startswith("NotImplementedError")
-    return is_blank(result)
-
-
-def _all_same(results: Sequence[Any], expected: Sequence[Any], slack: float = 0) -> bool:
-    return all(same_result(result, e, slack) for result, e in zip(results, expected))
-
-
-def _size(value: Any) -> int:
-    """How much there is to read in a value."""
-    value = plain(list(value.items()) if isinstance(value, dict) else value)
-    if isinstance(value, list | set | frozenset):
-        return sum(map(_size, value))
-    return len(value.split()) if isinstance(value, str) else 1
+        names = self.arguments or _parameters(self.reference)
+        return judge_results(cases, results, self.reference, self.mistakes, names)
 
 
 def _parameters(function: Callable[..., Any]) -> list[str]:
     parameters = inspect.signature(function).parameters.values()
     return [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
-
-
-def _outcome(result: Any, expected: Any) -> str:
-    figures = 4 if quote(result, 4) != quote(expected, 4) else 9
-    if isinstance(result, Raised):
-        return f"It should return {quote(expected, figures)}, but raised {quote(result.error)}."
-    returned, wanted = (
-        quote(repr(v) if isinstance(v, str) else v, figures) for v in (result, expected)
-    )
-    return f"It should return {wanted}, but returned {returned}."
 
 
 @dataclass(kw_only=True, repr=False)

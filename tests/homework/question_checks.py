@@ -1,7 +1,6 @@
 """Checks that an assignment's questions test what they set out to test."""
 
 import ast
-import copy
 from collections import Counter
 from functools import cache
 
@@ -10,7 +9,8 @@ import numpy as np
 
 from lecture_lib.homework import Function, Personal
 from lecture_lib.practice.closeness import rounded
-from lecture_lib.practice.exercise import TRIALS, Code, Raised
+from lecture_lib.practice.exercise import TRIALS
+from lecture_lib.practice.trials import call, judge_results
 from tests.support import ROOT
 
 CLASS = 200
@@ -85,24 +85,9 @@ def verdicts(question, function, release):
     found = []
     for inputs in filter(None, [question.inputs, question.edge_inputs]):
         cases = [inputs(rng) for _ in range(TRIALS)]
-        code = Code(
-            question="",
-            hints=(),
-            worked="",
-            reference=question.reference,
-            inputs=inputs,
-            mistakes=question.mistakes,
-        )
-        found.append(code.judge(cases, [_result(function, case) for case in cases]))
+        results = [call(function, case) for case in cases]
+        found.append(judge_results(cases, results, question.reference, question.mistakes, ()))
     return found
-
-
-def _result(function, case):
-    try:
-        with np.errstate(all="ignore"):
-            return function(*copy.deepcopy(case))
-    except Exception as error:
-        return Raised(f"{type(error).__name__}: {error}")
 
 
 def check_right(question, function):
