@@ -1,6 +1,7 @@
 """What each student has done, read from saved notebooks. Nothing in them is run."""
 
 import os
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
@@ -113,8 +114,8 @@ def by_student(sheets: list[Sheet]) -> dict[str, list[Sheet]]:
     students: dict[str, list[Sheet]] = {}
     for sheet in sheets:
         first, *below = sheet.path.relative_to(root).parts
-        stem = sheet.path.stem
-        name = stem.replace(Path(sheet.chapter).stem or stem, "").strip(" _-.")
+        title = re.escape(Path(sheet.chapter).stem) or r"revision_\d+"
+        name = re.sub(title, "", sheet.path.stem).strip(" _-.")
         students.setdefault(first if below else name, []).append(sheet)
     unnamed = students.pop("", [])
     copies = Counter(chapter for own in students.values() for chapter in {s.chapter for s in own})

@@ -26,7 +26,7 @@ def parse(data: bytes, name: str) -> Json:
             cell["metadata"] = metadata = dict(cell.get("metadata", {}))
             # Read once here whatever is read later, so that nothing later meets a wrong type.
             texts = [cell["cell_type"], source(cell), slide_type(cell), *metadata.get("tags", [])]
-            "".join([*texts, *map(markdown, cell.get("outputs", []))])
+            "".join([*texts, *pictures(cell), *map(markdown, cell.get("outputs", []))])
         return notebook | {"metadata": dict(notebook.get("metadata", {}))}
     except (ValueError, LookupError, TypeError, AttributeError):
         raise InputError(f"{name} is damaged, or is not a Jupyter notebook.") from None
@@ -57,10 +57,14 @@ def digest(text: str) -> str:
 
 
 def display_digest(cell: Json) -> str:
-    """Of all that a cell shows besides its source."""
     outputs = [output | {"execution_count": 0} for output in cell.get("outputs", [])]
-    shown = [outputs, cell.get("attachments", {})]
-    return digest(json.dumps(shown, sort_keys=True)) if any(shown) else ""
+    return digest(json.dumps(outputs, sort_keys=True)) if outputs else ""
+
+
+def pictures(cell: Json) -> list[str]:
+    """What is attached to a cell, however a program has broken it into lines."""
+    attached = cell.get("attachments") or {}
+    return sorted("".join("".join(data).split()) for a in attached.values() for data in a.values())
 
 
 @dataclass(frozen=True)
@@ -69,9 +73,9 @@ class Fingerprint:
 
     id: str
     kind: str  # the cell's type, or "kept" for what an earlier update set aside
-    lines: str  # a digest of each line that is not blank, with spaces between
+    lines: str  # a digest of each picture and each line that is not blank, with spaces between
     slide: str
-    display: str
+    display: str  # a digest of the outputs
     role: str = ""  # "question" or "answer", in an exercise
     exercise: str = ""  # "ch05.best_subset"
     variable: str = ""  # "ex2"
@@ -97,10 +101,11 @@ def outline(cells: list[Json], displays: bool = True) -> list[Fingerprint]:
         kind, text, metadata = cell["cell_type"], source(cell), cell["metadata"]
         # To renumber an exercise is not to change it.
         plain = re.sub(r"\bex\d+\b", "ex", text) if kind == "code" else text
+        lines = [line.rstrip() for line in plain.splitlines() if line.strip()]
         entry = Fingerprint(
             id=str(cell.get("id") or metadata.get("id", "")),  # Colab moves it
             kind="kept" if KEY in metadata and kind != "code" else kind,
-            lines=" ".join(digest(line.rstrip()) for line in plain.splitlines() if line.strip()),
+            lines=" ".join(map(digest, lines + pictures(cell))),
             slide=slide_type(cell),
             display=display_digest(cell) if displays else "",
         )

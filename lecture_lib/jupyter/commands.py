@@ -93,7 +93,8 @@ def _update(options: argparse.Namespace) -> None:
     except KeyboardInterrupt:
         sys.exit("Stopped. Nothing is lost: run the command again to finish.")
     lines = [*_lines(folder, outcome), *outcome.failures]
-    _say(*lines or [f"Everything is up to date with {_edition(folder)}."])
+    edition = folder.edition.source or "the installed course"
+    _say(*lines or [f"Everything is up to date with {edition}."])
     if outcome.failures or outcome.open:
         sys.exit(1)
 
@@ -137,7 +138,7 @@ def _lines(folder: StudentFolder, outcome: Outcome) -> list[str]:
             "Open in Jupyter, so left as it is:",
             "Choose File > Close and Shut Down Notebook, and try again.",
         ),
-        (outcome.newer, f"Newer than {_edition(folder)}, so left as it is:", ""),
+        (outcome.newer, "Newer than the installed course, so left as it is:", ""),
         (outcome.spare, "Left as a spare copy:", ""),
         (
             outcome.own_data,
@@ -149,11 +150,6 @@ def _lines(folder: StudentFolder, outcome: Outcome) -> list[str]:
     if outcome.updated or outcome.merged:
         lines.append(f"The old files are in {folder.path / BACKUPS}.")
     return lines
-
-
-def _edition(folder: StudentFolder) -> str:
-    source = folder.edition.source
-    return f"the edition in {source}" if source else "the installed course"
 
 
 def _listed(names: list[str]) -> str:

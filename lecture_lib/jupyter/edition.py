@@ -40,9 +40,9 @@ class Edition:
 
     @cached_property
     def version(self) -> list[int]:
-        """Higher in a later edition: the package's version, or when a chapter was last saved."""
+        """The package's. A lecturer's edition has none: git and unzip make files' times lie."""
         if self.source:
-            return [max(int(path.stat().st_mtime) for path in self.paths)]
+            return []
         return [int(part) for part in re.findall(r"\d+", metadata.version("lecture-lib"))[:3]]
 
     def data_files(self) -> list[Path]:

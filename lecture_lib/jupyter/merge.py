@@ -31,6 +31,7 @@ CHANGED = "The course has changed the cell above since you edited it."
 PART = "It was part of a cell, or a copy of one, that the course has since changed or removed."
 REMOVED = "The course has removed this cell since you edited it."
 OVERRIDES = "It sets `{}`, which would now override the course's corrected or new code."
+LOST = "It uses `{}`, which the course has since renamed or removed."
 NEW_FORM = "The course has changed the cell above, but the exercise is the same."
 RECHECK = "The exercise has changed since you worked on it. Run the cell to check it again."
 REWRITTEN = "The exercise has changed since you worked on it. Please answer in the cell above."
@@ -147,13 +148,14 @@ class Merge:
                 return course + self._set_aside(i, CHANGED if course else REMOVED)
             if b is None and self._is_part_of_a_changed_cell(i):
                 return self._set_aside(i, PART)
-            if b is None and mine.kind == "code" and (names := self._overridden(i, place)):
-                return self._set_aside(i, OVERRIDES.format(", ".join(sorted(names))))
-            return [self._live(cell)]
+            if names := self._overridden(i, j, place):
+                course = [] if j is None else [self.new_cells[j]]
+                return course + self._set_aside(i, OVERRIDES.format(", ".join(sorted(names))))
+            return [*self._warning(i, place), self._live(cell)]
         if exercise not in self.asked_now:
             return course + self._set_aside(i, GONE, exercise)
         if not self._exercise_changed(exercise):
-            note = [self._note(NEW_FORM)] if course else []
+            note = [self._note(NEW_FORM)] if course else self._warning(i, place)
             return [*course, *note, self._live(cell)]
         if course and own.role == "answer":
             return course + self._set_aside(i, REWRITTEN, exercise)
@@ -223,9 +225,28 @@ class Merge:
     def _new_names(self) -> list[Names]:
         return [names_in(cell) for cell in self.new_cells]
 
-    def _overridden(self, i: int, place: int) -> frozenset[str]:
-        """The names that an added cell would set in between fresh code and the code it feeds."""
-        mine = names_in(self.my_cells[i]).assigned
+    @cached_property
+    def _my_names(self) -> list[Names]:
+        return [names_in(cell) for cell in self.my_cells]
+
+    def _warning(self, i: int, place: int) -> list[Json]:
+        """A note, if the student's code took a variable from a cell that no longer sets it."""
+        wanted = self._my_names[i].used - self._my_names[i].assigned - set(self.variables)
+        lost: set[str] = set()
+        for k in reversed(range(i)):
+            found = wanted & self._my_names[k].assigned
+            wanted -= found
+            if k in self.origin and not self._is_unchanged(self.origin[k]):
+                lost |= found
+        for j in self.fresh & set(range(place + 1)):
+            lost -= self._new_names[j].assigned | self._new_names[j].imported
+        return [self._note(LOST.format(", ".join(sorted(lost))))] if lost else []
+
+    def _overridden(self, i: int, original: int | None, place: int) -> frozenset[str]:
+        """The names that the student alone sets in between fresh code and the code it feeds."""
+        mine = self._my_names[i].assigned
+        if original is not None:
+            mine -= self._new_names[original].assigned
         corrected: set[str] = set()
         for j, names in enumerate(self._new_names):
             if self.new[j].role == "answer":  # these names are the student's to set

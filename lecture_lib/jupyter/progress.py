@@ -19,14 +19,14 @@ from lecture_lib.jupyter.answers import (
 SIGNS = {RIGHT: "✓", TRIED: "~", UNTOUCHED: "·"}
 MISTAKES_SHOWN = 10
 
-Table = list[list[str]]  # the first row is the header
+Grid = list[list[str]]  # the first row is the header
 
 
 @dataclass(repr=False)
 class Progress:
     """Tables and sentences, which print in a terminal and show themselves in a notebook."""
 
-    blocks: list[Table | str]
+    blocks: list[Grid | str]
 
     def __repr__(self) -> str:
         return "\n\n".join(_plain(b) if isinstance(b, str) else _aligned(b) for b in self.blocks)
@@ -72,7 +72,7 @@ def _chapters(sheets: list[Sheet]) -> list[Sheet]:
     return [best[chapter] for chapter in sorted(best)]
 
 
-def _student(sheets: list[Sheet], chapters: list[Sheet]) -> list[Table | str]:
+def _student(sheets: list[Sheet], chapters: list[Sheet]) -> list[Grid | str]:
     rows = [(c.path.stem, [status(sheets, e) for e in c.exercises]) for c in chapters]
     width = max((len(row) for _, row in rows), default=0)
     table = [["chapter", *(str(n + 1) for n in range(width)), RIGHT]]
@@ -96,7 +96,7 @@ def _advice(rows: list[tuple[str, list[str]]]) -> str:
     return "Every exercise is right. For fresh problems, run: lecture-lib revise"
 
 
-def _class(students: dict[str, list[Sheet]], chapters: list[Sheet]) -> list[Table | str]:
+def _class(students: dict[str, list[Sheet]], chapters: list[Sheet]) -> list[Grid | str]:
     states = {
         exercise: {name: status(sheets, exercise) for name, sheets in students.items()}
         for chapter in chapters
@@ -118,7 +118,7 @@ def _class(students: dict[str, list[Sheet]], chapters: list[Sheet]) -> list[Tabl
         totals = Counter(row.values())
         if totals[UNTOUCHED] < len(students):
             exercises.append([labels[exercise], *(str(totals[state]) for state in SIGNS)])
-    blocks: list[Table | str] = [
+    blocks: list[Grid | str] = [
         f"{len(students)} students. Exercises right in each chapter:",
         people,
         "Students by exercise, for those that someone has tried:",
@@ -140,13 +140,13 @@ def _plain(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text)
 
 
-def _aligned(table: Table) -> str:
+def _aligned(table: Grid) -> str:
     widths = [max(map(len, column)) for column in zip(*table)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
     return "\n".join(map(_plain, lines))
 
 
-def _html(table: Table) -> str:
+def _html(table: Grid) -> str:
     header, *rows = (
         "".join(f'<{tag} style="text-align: left">{html.escape(text)}</{tag}>' for text in row)
         for row, tag in zip(table, ["th"] + ["td"] * len(table))

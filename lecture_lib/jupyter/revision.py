@@ -52,7 +52,7 @@ def revise(folder: Path, chapters: list[int], problems: int, seed: int | None = 
     cells = [new_markdown_cell(INTRODUCTION), new_code_cell(SETUP)]
     for n, exercise in enumerate(exercises[:problems], start=1):
         chapter, question, answer = pool[exercise]
-        reason = REASONS[status(sheets, exercise)]
+        reason = REASONS[_latest(sheets, exercise)]
         heading = f"## Problem {n}\n\nFrom [chapter {chapter[:2]}]({chapter}). {reason}."
         cells += [new_markdown_cell(heading), *_deal(exercise, question, answer, f"ex{n}", rng)]
     notebook = new_notebook(cells=cells)
@@ -80,12 +80,18 @@ def _number(exercise: str) -> int:
     return int(exercise[2:].partition(".")[0])
 
 
+def _latest(sheets: list[Sheet], exercise: str) -> str:
+    """How it went in the last revision that has an attempt at it, or else in the chapter."""
+    revisions = [sheet for sheet in sheets if not sheet.chapter and exercise in sheet.tried]
+    revisions.sort(key=lambda sheet: (len(sheet.path.name), sheet.path.name))  # 9 before 10
+    return status(revisions[-1:] or sheets, exercise)
+
+
 def _strength(sheets: list[Sheet], exercise: str) -> tuple[int, float]:
     """Unsolved first, then untouched, then right; and within each, the weaker chapter first."""
-    unsolved = any(exercise in sheet.tried - sheet.right for sheet in sheets)
     siblings = {e for sheet in sheets for e in sheet.exercises if _number(e) == _number(exercise)}
     right = sum(status(sheets, sibling) == RIGHT for sibling in siblings)
-    rank = 0 if unsolved else 2 if status(sheets, exercise) == RIGHT else 1
+    rank = [TRIED, UNTOUCHED, RIGHT].index(_latest(sheets, exercise))
     return rank, right / max(len(siblings), 1)
 
 

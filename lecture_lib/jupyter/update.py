@@ -30,7 +30,7 @@ class Outcome:
     merged: dict[str, int] = field(default_factory=dict)  # how many cells were marked
     waiting: list[str] = field(default_factory=list)  # edited, and not to be merged this time
     open: list[str] = field(default_factory=list)
-    newer: list[str] = field(default_factory=list)  # than the edition
+    newer: list[str] = field(default_factory=list)  # than the installed course
     spare: list[str] = field(default_factory=list)  # copies of a chapter that has the work in it
     own_data: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # whole sentences
@@ -128,7 +128,7 @@ class StudentFolder:
         name, record, outcome = copy.path.name, copy.record, self.outcome
         if record and (record.cells, record.source) == (merge.new, self.edition.source):
             return
-        if record and self._is_later(record):
+        if record and not self.edition.source and record.version > self.edition.version:
             obstacle = outcome.newer
         elif copy.path.resolve() in self._open:
             obstacle = outcome.open
@@ -139,18 +139,14 @@ class StudentFolder:
             merged = {"cells": merge.cells(), "metadata": metadata}
             merged |= {"nbformat": 4, "nbformat_minor": 5}
             self._replace(copy.path, copy.saved, dump(self._stamped(merged, chapter)))
-            if merge.has_news and merge.is_edited:
+            is_changed = record.cells != merge.new if record else merge.has_news
+            if is_changed and merge.is_edited:
                 outcome.merged[name] = merge.marked
-            elif merge.has_news:
+            elif is_changed:
                 outcome.updated.append(name)
             return
         if merge.has_news:
             obstacle.append(name)
-
-    def _is_later(self, record: Record) -> bool:
-        """The versions of the package and of lecturers' editions cannot be compared."""
-        comparable = bool(record.source) == bool(self.edition.source)
-        return comparable and record.version > self.edition.version
 
     def _stamped(self, notebook: Json, chapter: str) -> Json:
         edition = self.edition
@@ -182,9 +178,6 @@ class StudentFolder:
                     write(path, new)
                     self.outcome.added.append(name)
                 elif _sha(new) != before.get(name) and (old := path.read_bytes()) != new:
-                    if self._is_later(self.last):
-                        self.outcome.newer.append(name)
-                        continue
                     if _sha(old) != before.get(name):
                         self.outcome.own_data.append(name)
                         continue

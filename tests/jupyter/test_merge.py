@@ -140,6 +140,30 @@ def test_an_added_cell_does_not_come_between_corrected_code_and_its_use(term, ad
     assert names["area"] == 10 and added in cells.sources and (added in cells.code) == runs
 
 
+def test_nor_does_a_line_added_to_a_cell_of_the_courses(term):
+    with term.lecturer() as cells:
+        cells.insert(3, new_code_cell("width = 3", id="width"))
+    term.update()
+    with term.student() as cells:
+        cells["width"].source += "\nrate = 9"
+    with term.lecturer() as cells:
+        cells["setup"].source = "rate = 5\nsize = 2"
+    cells, names = term.update(), {}
+    exec("\n".join(cells.code[:-4]), names)
+    assert (names["area"], names["width"]) == (10, 3) and "width = 3\nrate = 9" in cells.sources
+
+
+@pytest.mark.parametrize(("name", "marked"), [("surface", True), ("area", False)])
+def test_code_that_uses_a_renamed_variable_is_marked(term, name, marked):
+    with term.student() as cells:
+        cells.insert(4, new_code_cell("print(area, rate)", id="mine"))
+    with term.lecturer() as cells:
+        cells["area"].source = f"{name} = size * rate"
+    cells = term.update()
+    assert cells.marks == [cells.at("mine") - 1] * marked and "print(area, rate)" in cells.code
+    assert all("`area`" in cells[i].source for i in cells.marks)
+
+
 def test_run_all_goes_past_an_added_cell_that_no_longer_works(term):
     with term.lecturer() as cells:
         del cells[5:]

@@ -12,6 +12,7 @@ from lecture_lib.cli import main
 from lecture_lib.jupyter.answers import read_sheets, status
 from lecture_lib.jupyter.revision import revise
 from tests.jupyter.folders import NAME, editing, files, read, shown, unpack_old_folder
+from tests.support import CHAPTERS
 
 WRONG = "✗ `total` is not <code>9</code>. You added twice.\n\n**Hint 1.** Look again."
 
@@ -159,6 +160,28 @@ def test_revision_is_fresh_weakest_first_and_runs(tmp_path):
     main(["update", str(folder)])
     assert path.read_bytes() == saved
     assert len(dealt(second)) == 2 and not set(dealt(second)) & set(problems)
+
+
+def test_revision_goes_by_the_latest_attempt(tmp_path):
+    def attempt(verdict):
+        path = revise(tmp_path, [5], 1, seed=0)
+        with editing(path) as cells:
+            cells[4].update(source="ex1.check(1)", outputs=shown(verdict))
+        return dealt(path)[0][0]
+
+    weakest = attempt(WRONG)
+    assert attempt("✓ Right.") == weakest
+    assert dealt(revise(tmp_path, [5], 20, seed=0))[-1][0] == weakest
+
+
+def test_a_revision_in_a_flat_class_folder_counts_for_its_student(tmp_path):
+    chapter = CHAPTERS[5]
+    for name in ["Ada", "Bo"]:
+        shutil.copy(chapter, tmp_path / f"{name}_{chapter.name}")
+    path = revise(tmp_path, [5], 1)
+    with editing(path.rename(tmp_path / "Bo_revision_1.ipynb")) as cells:
+        cells[4].update(source="ex1.check(1)", outputs=shown("✓ Right."))
+    assert [row[:2] for row in tables(tmp_path)[0][1:]] == [["Ada", "0"], ["Bo", "1"]]
 
 
 @pytest.mark.parametrize("options", [["--chapters", "77"], ["--problems", "0"]])

@@ -136,13 +136,35 @@ def test_the_folder_remembers_its_edition_until_told_otherwise(term):
     assert all((term.folder / chapter.name).exists() for chapter in CHAPTERS)
 
 
-def test_an_older_edition_does_not_replace_a_newer(term, tmp_path):
-    shutil.copytree(term.edition, tmp_path / "last week")
-    os.utime(tmp_path / "last week" / NAME, (1e9, 1e9))
+def test_a_correction_arrives_whatever_its_files_dates(term):
     term.correct()
+    os.utime(term.edition / NAME, (1e9, 1e9))
+    assert "A sum adds up." in term.update().sources
+
+
+def test_a_corrected_output_arrives_and_is_reported(term):
+    term.answer()
+    with term.lecturer() as cells:
+        cells["area"].outputs = shown("2")
+    assert term.update()["area"].outputs == shown("2") and NAME in term.said
+
+
+@pytest.mark.parametrize("edit", ["", " My note."])
+def test_a_corrected_picture_is_news(term, edit):
+    def attach(data):
+        with term.lecturer() as cells:
+            cells["prose"].attachments = {"sum.png": {"image/png": data}}
+
+    attach("AAAA")
     term.update()
-    assert "A sum adds up." in term.update("--from", tmp_path / "last week").sources
-    assert NAME in term.said
+    term.answer()
+    with term.student() as cells:
+        cells["prose"].source += edit
+    attach("BBBB")
+    assert "lecture-lib update" in term.run("start")
+    cells = term.update()
+    assert cells["prose"].attachments["sum.png"]["image/png"] == "BBBB"
+    assert "A sum adds." + edit in cells.sources and len(cells.marks) == bool(edit)
 
 
 def test_an_older_package_does_not_replace_a_newer(term, monkeypatch):
