@@ -3,12 +3,18 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 import lecture_lib as ll
 from tests.browser.lab import evaluate, restart, run_all, save_and_reload, upload
 
 PLAY = "import lecture_lib as ll\nplay = ll.explore.playground()\nplay"
+
+
+@pytest.fixture(autouse=True)
+def nothing_remembered(lab):
+    (lab.folder / ".playground.json").unlink(missing_ok=True)
 
 
 def test_upload_answer_copy_and_paste(lab, tmp_path):
@@ -72,7 +78,6 @@ def test_a_drawing_outlives_the_page_and_the_kernel(lab):
         restart(page)
         save_and_reload(page)
         run_all(page)
-        data.select_option(label="draw your own")
         expect(view).to_contain_text("logistic 2/2")
         assert evaluate(page, "play.code") == code
 

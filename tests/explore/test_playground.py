@@ -59,7 +59,7 @@ def csv(table):
 
 
 def files(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+    return {path.name: path.read_bytes() for path in folder.glob("[!.]*") if path.is_file()}
 
 
 def draw(playground, n, shift=0):
@@ -260,13 +260,29 @@ def test_each_kind_of_question_has_its_answer_in_the_menu(playground, capsys, co
 
 def test_a_drawing_comes_back_in_a_new_playground(playground, folder, capsys):
     draw(playground, 9).delete(0)
-    again = ll.explore.playground().set(source="draw your own")
+    again = ll.explore.playground()
     assert (again.code, again.caption) == (playground.code, playground.caption)
     again.add(5, 5, "B")
     assert_code_repeats_view(again, capsys)
     assert len(files(folder)) == 1
     again.reset()
+    assert ll.explore.playground().controls["source"].value == "penguins"
     assert ll.explore.playground().set(source="draw your own").data[1].empty
+
+
+def test_uploads_come_back_with_their_answers(playground, capsys):
+    upload(playground, "first.csv", csv(MOONS))
+    upload(playground, "mine.csv", csv(MOONS) + b"Total,1,\n")
+    code = playground.set(answer=("skip_footer", 1)).code
+    ll.explore.playground().set(source="moons")  # as the chapter's next cell does
+    again = ll.explore.playground()
+    assert again.code == code != ""
+    assert_code_repeats_view(again.set(source="first.csv"), capsys)
+    assert ll.explore.playground(*ll.datasets.xor()).controls["source"].value == "your table"
+    Path("first.csv").unlink()
+    assert ll.explore.playground().controls["source"].value == "penguins"
+    Path(".playground.json").write_text("[")
+    assert not ll.explore.playground().error
 
 
 @pytest.mark.parametrize(

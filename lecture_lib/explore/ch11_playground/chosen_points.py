@@ -8,7 +8,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from lecture_lib.explore.ch11_playground import tables
-from lecture_lib.explore.ch11_playground.files import CLASSES, SIZE, Drawing, Upload
+from lecture_lib.explore.ch11_playground.files import (
+    CLASSES,
+    SIZE,
+    Drawing,
+    Upload,
+    recall,
+    remember,
+)
 from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import menu
 from lecture_lib.inputs import Column, InputError, Table
@@ -37,7 +44,7 @@ class ChosenPoints(PointScene):
 
     def __init__(self, X: Table, y: Column) -> None:
         self.sources = {} if X is None else {GIVEN: tables.given(X, y)}
-        self.uploads: dict[str, Upload] = {}
+        self.uploads, self.last = recall()
         self.in_menus: Any = None  # the source whose columns are in the menus
         self.view: Any = None  # that source with the chosen columns; all None for the drawing
         self.edits: dict[Any, Any] = {}  # each view's points, kept for coming back to it
@@ -46,8 +53,10 @@ class ChosenPoints(PointScene):
         self._load_blank()
 
     def data_menus(self) -> dict[str, widgets.Widget]:
+        names = [*self.sources, *self.uploads, *tables.BUNDLED, *tables.GENERATED, DRAWN]
+        first = next(name for name in [GIVEN, self.last, tables.BUNDLED[0]] if name in names)
         return {
-            "source": menu("data", [*self.sources, *tables.BUNDLED, *tables.GENERATED, DRAWN]),
+            "source": menu("data", names, first),
             "upload": widgets.FileUpload(tooltip="Your own table, up to 50 MB"),
             "target": menu("target", []),
             "across": menu("x", []),
@@ -62,6 +71,7 @@ class ChosenPoints(PointScene):
         if self.drawing:
             table = self.data[0].assign(**{"class": self.plane.classes[self.y]}, held_out=is_test)
             self.note = self.drawing.save(table)
+        self._remember()
         if len(self.y) < 4 or len(np.unique(self.y)) < 2:
             raise InputError(
                 "This needs 4 points, of 2 classes or more. Set the pointer to add, and click."
@@ -69,6 +79,14 @@ class ChosenPoints(PointScene):
         if is_test.all() or not is_test.any():
             empty = "training" if is_test.all() else "test"
             raise InputError(f"The {empty} set has no points left. Press Undo.")
+
+    def _remember(self) -> None:
+        """A look at a built-in table is not worth coming back to, and leaves no file."""
+        name = self.menus["source"].value
+        if name in self.uploads:
+            remember(name, self.uploads[name])
+        elif self.drawing:
+            remember(name if len(self.y) else "", None)
 
     def points_code(self) -> str:
         """Python that makes `points` and `labels`, and splits them as they are split here."""
@@ -127,10 +145,9 @@ class ChosenPoints(PointScene):
         if button.value:
             [file], button.value = button.value, ()  # so the same file can be sent again
             new = Upload(file["name"], bytes(file["content"]))
-            name = new.name if "." in new.name else f"{new.name} (file)"  # unlike a built-in one
-            self.uploads[name] = new
-            names.options = list(dict.fromkeys([name, *names.options]))
-            names.value = name
+            self.uploads[new.label] = new
+            names.options = list(dict.fromkeys([new.label, *names.options]))
+            names.value = new.label
         name, upload = names.value, self.uploads.get(names.value)
         try:
             if upload and answer.value:

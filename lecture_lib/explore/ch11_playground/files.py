@@ -1,6 +1,7 @@
 """What the playground is given, kept beside the notebook and never over another file."""
 
 import io
+import json
 import re
 from contextlib import suppress
 from importlib.machinery import all_suffixes
@@ -16,6 +17,7 @@ from lecture_lib.inputs import UnclearFile
 
 START_AGAIN = ("again", None)  # an answer that withdraws the earlier ones
 DRAWING = "playground drawing"
+SESSION = Path(".playground.json")
 CLASSES, SIZE = ["A", "B", "C"], 10  # of the plane to draw on
 
 
@@ -37,6 +39,10 @@ def keep(name: str, content: bytes) -> Path:
             raise
         break
     return path
+
+
+def _rewrite(path: Path, content: bytes) -> None:
+    keep(f".{uuid4().hex}.part", content).replace(path)  # whole, or not at all
 
 
 def _holds(path: Path, content: bytes) -> bool:
@@ -67,6 +73,11 @@ class Upload:
                 self.note = f" Saved as {self.name}."
             except OSError as error:
                 self.note = f" Not saved ({error.strerror}): the Python needs the file."
+
+    @property
+    def label(self) -> str:
+        """Its name in the menu, which is never that of a built-in table."""
+        return self.name if "." in self.name else f"{self.name} (file)"
 
     def read(self) -> TableSource:
         if self.source is None:
@@ -111,6 +122,33 @@ def _written(options: dict[str, Any]) -> str:
     return ", ".join(f"{option}={value!r}" for option, value in options.items())
 
 
+def recall() -> tuple[dict[str, Upload], str]:
+    """This folder's uploads by label, and the upload or drawing that was last in view, if any."""
+    (last, answers), uploads = _session(), {}
+    for name in answers:
+        with suppress(OSError):  # it has been deleted
+            upload = Upload(name, Path(Path(name).name).read_bytes())
+            upload.answers, uploads[upload.label] = answers[name], upload
+    return uploads, last
+
+
+def remember(last: str, upload: Upload | None) -> None:
+    """Note what is in view, for the next playground in this folder."""
+    before = _session()
+    now = last, before[1] | ({upload.name: upload.answers} if upload else {})
+    if now != before:
+        with suppress(OSError):  # the caption has said that nothing can be saved here
+            _rewrite(SESSION, json.dumps(now).encode())
+
+
+def _session() -> tuple[str, dict[str, Any]]:
+    try:
+        last, answers = json.loads(SESSION.read_bytes())
+        return str(last), {name: dict(given) for name, given in dict(answers).items()}
+    except (OSError, ValueError, TypeError):
+        return "", {}
+
+
 class Drawing:
     """The newest drawing in the folder: a CSV file of x1, x2, class and held_out.
 
@@ -140,7 +178,7 @@ class Drawing:
         old, new = _as_csv(self.table), _as_csv(table)
         try:
             if new != old and self.path and _holds(self.path, old):
-                keep(f".{uuid4().hex}.csv", new).replace(self.path)  # whole, or not at all
+                _rewrite(self.path, new)
             elif new != old:
                 self.path = keep(f"{DRAWING}.csv", new)
         except OSError as error:

@@ -59,8 +59,9 @@ def playground(X: Table = None, y: Column = None) -> Explorer:
 
     An upload of up to 50 MB is saved in the working directory, which is the notebook's folder. If
     its name is taken by a different file, it gets a number. What `datasets.read_table` asks about
-    it is answered in the `answer` menu. A drawing is saved there too, as `playground drawing.csv`,
-    and choosing "draw your own" brings the newest one back. Reset clears it.
+    it is answered in the `answer` menu. A drawing is saved there too, as `playground drawing.csv`;
+    Reset clears it. A later playground in that folder lists the uploads, with their answers, and
+    opens on the upload or drawing last seen. It notes these in the hidden file `.playground.json`.
 
     The controls are `source`, `answer`, `target`, `across`, `up`; the models `left` and `right`,
     with their hyperparameters `left_1`, `left_2`, `right_1`, `right_2`; and `python`. One model
