@@ -258,6 +258,15 @@ def test_each_kind_of_question_has_its_answer_in_the_menu(playground, capsys, co
     assert_code_repeats_view(playground, capsys)
 
 
+def test_windows_1252_is_offered_though_other_readings_look_likelier(playground):
+    table = MOONS.set_axis(["größe", "poids", "kind"], axis=1)
+    table.insert(0, "year", [2020, 2021] * 20)
+    upload(playground, "mine.csv", csv(table).decode().encode("cp1252"))
+    assert "'größe' in Windows-1252" in playground.error
+    playground.set(answer=("encoding", "Windows-1252"))
+    assert list(playground.data[0]) == ["größe", "poids"]
+
+
 def test_a_drawing_comes_back_in_a_new_playground(playground, folder, capsys):
     draw(playground, 9).delete(0)
     again = ll.explore.playground()

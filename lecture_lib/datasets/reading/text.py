@@ -41,11 +41,13 @@ def decode(data: bytes, name: str = "The file", other_cure: str = "") -> str:
     before = data.decode("utf-8", "replace").partition("\ufffd")[0]
     start, line = len(before.encode()), before.count("\n") + 1
     part = data[data.rfind(b"\n", 0, start) + 1 : start + 2000]
-    samples = [f"{_odd_words(part, encoding)!r} in {encoding}" for encoding, _ in readings.values()]
+    offered = [encoding for encoding, _ in readings.values()]
+    offered = list(dict.fromkeys([*offered[:2], "Windows-1252", *offered[2:]]))  # Excel's usual
+    samples = [f"{_odd_words(part, encoding)!r} in {encoding}" for encoding in offered]
     raise UnclearFile(
         f"{name} is not in UTF-8 (see line {line}), and its letters could be read in several ways: "
         f"{'; '.join(samples[:3])}. Open it in a spreadsheet and save as CSV UTF-8{other_cure}.",
-        encoding=[encoding for encoding, _ in readings.values()],
+        encoding=offered,
     )
 
 

@@ -33,8 +33,13 @@ class TableSource:
 
     @cached_property
     def features(self) -> list[Any]:
-        """The columns that can be plotted. Those that describe nothing come last."""
-        return sorted(self.numeric, key=lambda c: self._names_rows(c) or self._n_values[c] == 1)
+        """The columns that can be plotted. Those of few values come late, and ids come last."""
+
+        def dullness(name: Any) -> tuple[bool, bool]:
+            n = self._n_values[name]
+            return self._names_rows(name) or n == 1, n <= 3
+
+        return sorted(self.numeric, key=dullness)
 
     @cached_property
     def targets(self) -> list[Any]:
