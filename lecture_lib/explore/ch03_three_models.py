@@ -52,7 +52,7 @@ class ThreeModelsScene(PointScene):
         """Each model's boundary, as weights for the raw points that score 0 on it."""
         lines = []
         for model in self.models.values():
-            w = model.fit(scaled, y).weights_ - [model.cut, 0, 0]
+            w = model.fit(scaled, y).weights_ - [model.threshold, 0, 0]
             lines.append(uncentre(w / [1, *self.spread], self.means))
         return lines
 

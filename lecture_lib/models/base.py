@@ -1,4 +1,4 @@
-"""What every classifier shares: its settings, its reading of input, and `score`."""
+"""What every classifier shares: its hyperparameters, its reading of input, and `score`."""
 
 import copy
 from dataclasses import fields
@@ -32,7 +32,7 @@ class NotFittedError(InputError, AttributeError):
 
 
 class Estimator:
-    """A dataclass whose fields are its settings, which scikit-learn can read and change."""
+    """A dataclass whose fields are its hyperparameters, which scikit-learn can read and change."""
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
     columns_: Columns
@@ -45,7 +45,7 @@ class Estimator:
         return settings
 
     def set_params(self, **settings: Any) -> Self:
-        for path, value in sorted(settings.items()):  # a member before that member's settings
+        for path, value in sorted(settings.items()):  # so "model" is set before "model__k"
             name, _, inner = path.partition("__")
             check_choice(f"A setting of {type(self).__name__}", name, self.get_params(deep=False))
             if inner:
@@ -80,7 +80,7 @@ class Classifier(Estimator):
         classes_: The classes, sorted. Probabilities have a column for each, in this order.
     """
 
-    needs_numbers: ClassVar[bool] = True  # False for a model that takes text and gaps as they are
+    needs_numbers: ClassVar[bool] = True  # False for a model that takes text and missing values
     classes_: Labels
 
     def predict(self, X: Table) -> Labels:

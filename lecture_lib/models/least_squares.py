@@ -19,7 +19,7 @@ class LeastSquares(LinearClassifier):
 
     Two classes are cut at 0.5, so `decision_function` is the fitted value − 0.5. K classes are
     coded one-hot (one-of-K), and the largest fitted value wins. There are no probabilities.
-    Redundant columns get the minimum-norm weights.
+    Redundant columns get the minimum-norm weights, measured with the columns scaled alike.
 
     Attributes:
         weights_: The intercept w₀ and then w₁ … w_d; a row a class if there are more than two.
@@ -32,7 +32,7 @@ class LeastSquares(LinearClassifier):
         ['no', 'yes']
     """
 
-    cut = 0.5
+    threshold = 0.5
 
     def fit(self, X: Table, y: Column) -> Self:
         X, y = self._read_targets(X, y)

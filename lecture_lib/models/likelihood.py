@@ -1,4 +1,4 @@
-"""The hill that logistic regression climbs: its height J, its slope and its curvature."""
+"""The log-likelihood J of logistic regression, with its gradient and its Hessian."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,10 @@ from lecture_lib.models.linear import solve_minimum_norm
 
 @dataclass(eq=False)
 class Likelihood:
-    """The log-likelihood of two classes at one w. Each quantity is worked out at most once."""
+    """The log-likelihood of two classes at one w.
+
+    A `cached_property` is read without brackets, as in `here.J`, and is computed only once.
+    """
 
     X: Floats  # (n, d + 1), with x₀ = 1
     y: Floats  # (n,), 0 or 1
@@ -22,7 +25,7 @@ class Likelihood:
     l2: Floats  # (d + 1,): λ for each weight, and 0 for the intercept
 
     def after(self, step: Floats) -> Self:
-        """The same hill, at w + step."""
+        """The log-likelihood of the same data at w + step."""
         return type(self)(self.X, self.y, self.w + step, self.l2)
 
     @cached_property
@@ -40,7 +43,7 @@ class Likelihood:
 
     @cached_property
     def J(self) -> float:
-        """Σ ln P(y | x) − (λ/2) Σ w²"""
+        """Σ ln P(y | x) − (λ/2) Σ w². Here J includes the L2 penalty."""
         return float(self.log_p_true.sum() - (self.l2 * self.w**2).sum() / 2)
 
     @cached_property
@@ -51,12 +54,12 @@ class Likelihood:
     @cached_property
     def hessian(self) -> Floats:
         """H = −XᵀDX − λI"""
-        D = self.p * (1 - self.p)  # only its diagonal: the rest is zeros
-        return -(self.X.T * D @ self.X) - np.diag(self.l2)
+        D = self.p * (1 - self.p)  # only its diagonal, so Xᵀ * D is the product XᵀD
+        return -((self.X.T * D) @ self.X) - np.diag(self.l2)
 
     @cached_property
     def newton_step(self) -> Floats:
-        """The s for which −H s = ∇J; the shortest, if there are many."""
+        """s = −H⁻¹∇J, found by solving −H s = ∇J. If H is singular, the minimum-norm step."""
         return solve_minimum_norm(-self.hessian, self.gradient)
 
     def is_singular(self) -> bool:

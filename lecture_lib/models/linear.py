@@ -22,7 +22,7 @@ class LinearClassifier(Classifier):
         weights_: The weights, intercept first: (d + 1,) for two classes, otherwise (K, d + 1).
     """
 
-    cut: ClassVar[float] = 0  # the score at the boundary between two classes
+    threshold: ClassVar[float] = 0  # the score at the boundary between two classes
     weights_: Floats
 
     @property
@@ -36,16 +36,18 @@ class LinearClassifier(Classifier):
         return np.atleast_2d(self.weights_)[:, 0]
 
     def decision_function(self, X: Table) -> Floats:
-        """For two classes, (n,): how far the score is above the cut. For K, the (n, K) scores."""
+        """For two classes, (n,): the score minus the threshold. For K, the (n, K) scores."""
         z = self._scores(X)
-        return z - self.cut if z.ndim == 1 else z
+        return z - self.threshold if z.ndim == 1 else z
 
     def predict(self, X: Table) -> Labels:
         z = self.decision_function(X)
-        return self.classes_[(z > 0).astype(int) if z.ndim == 1 else z.argmax(axis=1)]
+        if z.ndim == 1:  # two classes
+            return self.classes_[(z > 0).astype(int)]
+        return self.classes_[z.argmax(axis=1)]
 
     def _scores(self, X: Table) -> Floats:
-        X, w = self._read(X), self.weights_.T
+        X, w = self._read(X), self.weights_.T  # with K classes, w has a column for each
         return w[0] + X @ w[1:]
 
     def _read_targets(self, X: Table, y: Column) -> tuple[Floats, Floats]:
@@ -54,7 +56,9 @@ class LinearClassifier(Classifier):
         if X.max() > 1e100 or X.min() < -1e100:
             raise InputError("X holds numbers too large to square. Divide them by a power of ten.")
         K = len(self.classes_)
-        return X, y.astype(float) if K == 2 else np.eye(K)[y]
+        if K == 2:
+            return X, y.astype(float)
+        return X, np.eye(K)[y]  # row c of the identity matrix is the one-hot code of class c
 
 
 def with_ones(X: Floats) -> Floats:
@@ -72,7 +76,10 @@ def centre(X: Floats) -> tuple[Floats, Floats]:
 
 
 def uncentre(w: Floats, means: Floats) -> Floats:
-    """Weights that give raw rows the scores which w gives to centred rows."""
+    """Weights that give raw rows the scores which w gives to centred rows.
+
+    w₀ + wᵀ(x − means) = (w₀ − wᵀmeans) + wᵀx, so only the intercept changes.
+    """
     w = w.copy()
     w[0] -= means @ w[1:]
     return w
@@ -82,13 +89,15 @@ def solve_minimum_norm(A: Floats, b: Floats) -> Floats:
     """The v for which A v = b, where A is XᵀX or XᵀDX.
 
     A constant or repeated column of X makes A singular, and there are then many solutions.
-    `lstsq` gives the shortest.
+    `lstsq` gives the shortest, measured with the columns of X scaled alike: it solves
+    (S A S) u = S b, where S is a diagonal matrix of scale factors, and then v = S u.
     """
-    S = unit_scale(A)
-    v, *_ = lstsq(S[:, None] * A * S, (S * b.T).T, cond=FLAT, lapack_driver="gelsy")
-    return (S * v.T).T
+    S = unit_scale(A)[:, None]  # only the diagonal, as a column
+    B = b.reshape(len(A), -1)  # one column, or one for each class
+    u = lstsq(S * A * S.T, S * B, cond=FLAT, lapack_driver="gelsy")[0]  # gelsy is a quick method
+    return (S * u).reshape(b.shape)
 
 
 def unit_scale(A: Floats) -> Floats:
     """Factors for A's rows and columns that make its diagonal 1, so that units do not matter."""
-    return 1 / np.sqrt(np.where(A.diagonal() > 0, A.diagonal(), np.inf))
+    return 1 / np.sqrt(np.where(A.diagonal() > 0, A.diagonal(), np.inf))  # 0 for a column of zeros

@@ -1,4 +1,4 @@
-"""Logistic regression: climb the log-likelihood, by Newton's method or by gradient ascent."""
+"""Logistic regression: maximise the log-likelihood, by Newton's method or gradient ascent."""
 
 import warnings
 from collections.abc import Iterator
@@ -61,7 +61,7 @@ class LogisticRegression(LinearClassifier):
         solver: `"newton"` for Newton's method, or `"gradient"` for gradient ascent.
         learning_rate: η of gradient ascent, on the gradient summed over the rows.
             None takes one that cannot overshoot.
-        l2: λ, the strength of L2 regularisation: 1 / scikit-learn's `C`. The intercept goes free.
+        l2: λ, the strength of L2 regularisation: 1 / scikit-learn's `C`. w₀ is not penalised.
         max_iterations: The most steps. None allows 100 of Newton's, or 5,000 gradient steps.
         when_singular: If the Hessian has no inverse, `"minimum_norm"` takes the shortest of
             Newton's steps. `"gradient"` takes a gradient step, to show how that crawls.
@@ -87,14 +87,16 @@ class LogisticRegression(LinearClassifier):
     when_singular: str = "minimum_norm"
 
     def fit(self, X: Table, y: Column) -> Self:
-        for _ in self.steps(X, y):
+        for _ in self.steps(X, y):  # the training happens in steps: run it to its end
             pass
         return self
 
     def predict_proba(self, X: Table) -> Floats:
         """(n, K): the probability of each of `classes_`."""
         z = self.decision_function(X)
-        return np.column_stack([sigmoid(-z), sigmoid(z)]) if z.ndim == 1 else softmax(z, axis=1)
+        if z.ndim == 1:  # two classes: 1 − p = σ(−z), and p = σ(z)
+            return np.column_stack([sigmoid(-z), sigmoid(z)])
+        return softmax(z, axis=1)
 
     def steps(self, X: Table, y: Column) -> Iterator[LogisticStep]:
         """w = 0 and then each step, as `(iteration, w, J, kind, halvings)`.
@@ -103,17 +105,21 @@ class LogisticRegression(LinearClassifier):
         """
         self._check_settings()
         X, y = self._read_targets(X, y)
-        newton = self.solver == "newton"
-        # Centring leaves Newton's path as it is. It would change the gradient's.
-        X, means = centre(X) if newton else (X, np.zeros(X.shape[1]))
+        if self.solver == "newton":
+            X, means = centre(X)  # for accuracy: it leaves Newton's path as it is
+            max_iterations = self.max_iterations or 100
+        else:
+            means = np.zeros(X.shape[1])  # centring would change the path of gradient ascent
+            max_iterations = self.max_iterations or 5000
         here = at_zero(with_ones(X), y, self.l2)
-        eta = 0 if newton else self.learning_rate or safe_learning_rate(here)
+        if self.solver == "gradient":
+            eta = self.learning_rate or safe_learning_rate(here)
         self.weights_, self.n_iterations_, self.converged_ = here.w.T.copy(), 0, False
         yield LogisticStep(0, self.weights_.copy(), here.J, "start", 0)
 
-        for iteration in range(1, (self.max_iterations or (100 if newton else 5000)) + 1):
+        for iteration in range(1, max_iterations + 1):
             before = here
-            if not newton:
+            if self.solver == "gradient":
                 here, kind, halvings = gradient_move(here, eta)
             elif self.when_singular == "gradient" and here.is_singular():
                 here, kind, halvings = gradient_move(here, safe_learning_rate(here))
@@ -124,7 +130,7 @@ class LogisticRegression(LinearClassifier):
             yield LogisticStep(iteration, self.weights_.copy(), here.J, kind, halvings)
             if self.converged_:
                 return
-            if kind == "newton" and not self.l2 and is_running_away(before, here):
+            if kind == "newton" and not self.l2 and is_diverging(before, here):
                 warnings.warn(SEPARABLE, ConvergenceWarning, stacklevel=3)
                 return
 
@@ -143,9 +149,9 @@ class LogisticRegression(LinearClassifier):
 
 
 def at_zero(X: Floats, y: Floats, l2: float) -> Likelihood:
-    """The start of the climb, w = 0."""
+    """The log-likelihood at w = 0: by the sigmoid for two classes, or by softmax for K."""
     penalties = np.full(X.shape[1], float(l2))
-    penalties[0] = 0  # the intercept goes free
+    penalties[0] = 0  # the intercept is not penalised
     if y.ndim == 1:
         return Likelihood(X, y, np.zeros(X.shape[1]), penalties)
     return SoftmaxLikelihood(X, y, np.zeros((X.shape[1], y.shape[1])), penalties[:, None])
@@ -155,8 +161,10 @@ def newton_move(here: Likelihood) -> Move:
     """Newton's step, halved until J rises; failing that, a step up the gradient."""
     for halvings in range(30):
         there = here.after(here.newton_step / 2**halvings)
-        if there.J > here.J or (halvings == 0 and movement(here, there) < SETTLED):
+        if there.J > here.J:
             return there, "newton", halvings
+        if halvings == 0 and movement(here, there) < SETTLED:  # at the maximum, J cannot rise
+            return there, "newton", 0
     return gradient_move(here, safe_learning_rate(here))
 
 
@@ -169,26 +177,29 @@ def gradient_move(here: Likelihood, eta: float) -> Move:
 
 
 def safe_learning_rate(here: Likelihood) -> float:
-    """One over the most that J can curve, with which a gradient step cannot overshoot."""
+    """One over the most that J can curve, with which a gradient step cannot overshoot.
+
+    The curvature is XᵀDX + λI, and `norm(X, 2)` squared is the largest eigenvalue of XᵀX.
+    """
     largest_D = 1 / 4 if here.y.ndim == 1 else 1 / 2  # p(1 − p) ≤ ¼; softmax can reach twice that
     return float(1 / (largest_D * np.linalg.norm(here.X, 2) ** 2 + here.l2.max()))
 
 
 def movement(before: Likelihood, after: Likelihood) -> float:
-    """The largest change in a score, relative to its size. The columns' units do not affect it."""
+    """The largest change in a score, relative to 1 + |z|. The columns' units do not affect it."""
     return float((np.abs(after.z - before.z) / (1 + np.abs(after.z))).max())
 
 
 def has_converged(before: Likelihood, after: Likelihood) -> bool:
-    """A short step may only be a slow one, so Newton's, aimed at the top, must be short too."""
+    """Whether the step taken and Newton's full step are both short. A small η is not enough."""
     return (
         movement(before, after) < SETTLED
         and movement(before, before.after(before.newton_step)) < SETTLED
     )
 
 
-def is_running_away(before: Likelihood, after: Likelihood) -> bool:
-    """Whether J has all but reached its ceiling of 0, or has stopped while the scores grow on."""
+def is_diverging(before: Likelihood, after: Likelihood) -> bool:
+    """The signs of separable classes: J is nearly 0, or stays level while the scores grow."""
     gain = after.J - before.J
     stalled = gain < 1e-10 * abs(after.J)
     return after.J > -1e-3 or (stalled and movement(before, after) > 100 * SETTLED)

@@ -49,20 +49,21 @@ class NaiveBayes(Classifier):
         self.shares_ = {
             j: category_shares(X[:, j], y, len(categories), K, self.smoothing)
             for j, categories in enumerate(self.columns_.categories)
-            if categories is not None
+            if categories is not None  # a numeric column has none
         }
         return self
 
     def log_joint(self, X: Table) -> Floats:
-        """(n, K): log P(c) + Σⱼ log P(xⱼ | c). A sum of logs cannot underflow as a product does."""
-        return self._log_likelihood(self._read(X)) + np.log(self.prior_)
+        """(n, K): ln P(c) + Σⱼ ln P(xⱼ | c). A sum of logs cannot underflow as a product does."""
+        return self._sum_log_factors(self._read(X)) + np.log(self.prior_)
 
     def predict_proba(self, X: Table) -> Floats:
         """(n, K): P(c | x). A row that rules out every class, by zero counts, gets the prior."""
         scores = self.log_joint(X)
-        scores[np.isneginf(scores.max(axis=1))] = np.log(self.prior_)
-        joint = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return joint / joint.sum(axis=1, keepdims=True)
+        all_zero = np.isneginf(scores.max(axis=1))  # ln 0 = −∞
+        scores[all_zero] = np.log(self.prior_)
+        products = np.exp(scores - scores.max(axis=1, keepdims=True))  # the largest becomes 1
+        return products / products.sum(axis=1, keepdims=True)
 
     def factors(self, row: Table) -> pd.DataFrame:
         """The prior and each P(xⱼ | c) of one row. A skipped feature's factor is 1."""
@@ -70,16 +71,16 @@ class NaiveBayes(Classifier):
         if len(x) != 1:
             raise InputError(f"Give one row, as in X.iloc[0], not {len(x)}.")
         each_alone = np.where(np.eye(x.size, dtype=bool), x, np.nan)  # row j has only feature j
-        logs = np.vstack([np.log(self.prior_), self._log_likelihood(each_alone)])
+        logs = np.vstack([np.log(self.prior_), self._sum_log_factors(each_alone)])
         return pd.DataFrame(np.exp(logs), ["prior", *self.columns_.names], self.classes_)
 
-    def _log_likelihood(self, X: Floats) -> Floats:
-        """(n, K): Σⱼ log P(xⱼ | c)."""
+    def _sum_log_factors(self, X: Floats) -> Floats:
+        """(n, K): Σⱼ ln P(xⱼ | c)."""
         total = self.gaussians_.log_density(self._numeric(X))
         for j, shares in self.shares_.items():
             known = X[:, j] >= 0  # a missing value is NaN, and an unseen category is −1
-            with np.errstate(divide="ignore"):  # log 0 = −∞ rules a class out
-                total[known] += np.log(shares)[X[known, j].astype(int)]
+            with np.errstate(divide="ignore"):  # ln 0 = −∞ rules a class out
+                total[known] += np.log(shares)[X[known, j].astype(int)]  # a category's row
         return total
 
     def _numeric(self, X: Floats) -> Floats:
@@ -87,7 +88,7 @@ class NaiveBayes(Classifier):
 
 
 def category_shares(x: Floats, y: Ints, V: int, K: int, s: float) -> Floats:
-    """(V, K): P(value | c) = (count + s) / (rows of c + s·V), for a column of V categories."""
+    """(V, K): P(value | c) = (count + s) / (rows of c + s·V), for categories coded 0 … V − 1."""
     known = ~np.isnan(x)
     counts = np.full((V, K), float(s))
     np.add.at(counts, (x[known].astype(int), y[known]), 1)  # each row adds 1 to its cell
@@ -100,7 +101,7 @@ class Gaussians:
 
     def __init__(self, X: Floats, y: Ints, K: int) -> None:
         column_mean, column_variance = mean_and_variance(X)
-        self.mean, self.variance = np.empty((2, K, X.shape[1]))
+        self.mean, self.variance = np.empty((K, X.shape[1])), np.empty((K, X.shape[1]))
         for c in range(K):
             mean, variance = mean_and_variance(X[y == c])
             unknown = np.isnan(mean)  # the class has only missing values in this column
@@ -110,7 +111,7 @@ class Gaussians:
         self.varies = np.fmin.reduce(X) < np.fmax.reduce(X)  # fmin and fmax pass over NaN
 
     def log_density(self, X: Floats) -> Floats:
-        """(n, K): Σⱼ −(xⱼ − μ)² / 2σ² − ln(σ√2π), over the values that are not missing."""
+        """(n, K): Σⱼ [−(xⱼ − μ)² / (2σ²) − ½ ln(2πσ²)], over the values that are not missing."""
         X = X[:, self.varies]  # a constant column says nothing about the class
         by_class = [
             np.nansum(-((X - mean) ** 2) / (2 * var) - np.log(2 * np.pi * var) / 2, axis=1)

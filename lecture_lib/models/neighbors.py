@@ -19,12 +19,13 @@ from lecture_lib.inputs import (
 )
 from lecture_lib.models.base import Classifier
 
-POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}  # the p of (Σ |aⱼ − bⱼ|ᵖ)^(1/p)
+# Three of the distances are cases of the Minkowski distance, (Σ |aⱼ − bⱼ|ᵖ)^(1/p), with this p.
+POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 DISTANCES = [*POWERS, "hamming"]
 WEIGHTS = ["uniform", "distance"]
 BLOCK = 200_000  # distances held at one time, however many queries there are
 
-Neighbors = tuple[Floats, Ints]  # (distances, rows), each (m, k), nearest first
+Neighbors = tuple[Floats, Ints]  # (distances, rows), each (m queries, k), nearest first
 
 
 def distance_table(queries: Floats, X: Floats, distance: str) -> Floats:
@@ -35,8 +36,8 @@ def distance_table(queries: Floats, X: Floats, distance: str) -> Floats:
 
 
 def nearest(table: Floats, k: int) -> Neighbors:
-    """For each query, take the nearest row and strike it out of the table, k times."""
-    np.minimum(table, 1e308, out=table)  # so that ∞ can only mean "struck out"
+    """For each query, take the nearest row and set its distance in the table to ∞, k times."""
+    np.minimum(table, 1e308, out=table)  # so that ∞ can only mean "already taken"
     queries, distances, rows = np.arange(len(table)), [], []
     for _ in range(k):
         row = table.argmin(axis=1)  # of equals, the earliest
@@ -81,7 +82,7 @@ class KNearestNeighbors(Classifier):
         check_choice("distance", self.distance, DISTANCES)
         X, y = self._read_training(X, y)
         self.X_, self.y_ = X.copy(), y
-        self.squares_ = np.einsum("ij,ij->i", X, X)  # ‖x‖² of each row
+        self.squares_ = np.einsum("ij,ij->i", X, X)  # ‖x‖² of each row, for `shortlist`
         self._check_settings()
         return self
 
@@ -89,6 +90,35 @@ class KNearestNeighbors(Classifier):
         """(m, K): each class's proportion of the vote."""
         votes = np.vstack([self.votes(distances, rows) for distances, rows in self._search(X)])
         return votes / votes.sum(axis=1, keepdims=True)
+
+    def _search(self, X: Table) -> Iterator[Neighbors]:
+        """Measure the distances and keep the k nearest, for one block of queries at a time."""
+        queries = self._read(X)
+        self._check_settings()
+        size = max(10, BLOCK // len(self.X_))
+        for start in range(0, len(queries), size):
+            block = queries[start : start + size]
+            candidates = shortlist(block, self)  # every training row, unless the table is large
+            table = distance_table(block, self.X_.take(candidates, axis=0), self.distance)
+            distances, chosen = nearest(table, self.k)
+            yield distances, candidates[chosen]
+
+    def vote_weights(self, distances: Floats) -> Floats:
+        """1 for each neighbour, or 1/distance. Neighbours at distance 0 share the whole vote."""
+        if self.weights == "uniform":
+            return np.ones_like(distances)
+        has_exact_match = distances[:, :1] == 0  # a row for each query, with the nearest first
+        with np.errstate(divide="ignore"):  # 1 / 0 is computed, but not used
+            return np.where(has_exact_match, distances == 0, 1 / distances)
+
+    def votes(self, distances: Floats, rows: Ints) -> Floats:
+        """(m, K): the total weight that these neighbours give to each class."""
+        m, K = len(rows), len(self.classes_)
+        # totals[query, class] += weight, for all at once: number the cells, and add up by number.
+        cell = np.arange(m)[:, None] * K + self.y_[rows]
+        weights = self.vote_weights(distances)
+        totals = np.bincount(cell.ravel(), weights.ravel(), minlength=m * K)
+        return np.asarray(totals, float).reshape(m, K)
 
     def neighbors(self, X: Table) -> Neighbors:
         """`(distances, rows)`, each (m, k): the training rows nearest to each query, in order."""
@@ -100,32 +130,6 @@ class KNearestNeighbors(Classifier):
         winners = [self.running_winners(distances, rows) for distances, rows in self._search(X)]
         return self.classes_[np.hstack(winners)]
 
-    def _search(self, X: Table) -> Iterator[Neighbors]:
-        """The neighbours of one block of queries after another."""
-        queries = self._read(X)
-        self._check_settings()
-        size = max(10, BLOCK // len(self.X_))
-        for start in range(0, len(queries), size):
-            block = queries[start : start + size]
-            rows = self._worth_measuring(block)
-            table = distance_table(block, self.X_.take(rows, axis=0), self.distance)
-            distances, places = nearest(table, self.k)
-            yield distances, rows[places]
-
-    def vote_weights(self, distances: Floats) -> Floats:
-        """1 for each neighbour, or 1/distance. Neighbours at distance 0 share the whole vote."""
-        if self.weights == "uniform":
-            return np.ones_like(distances)
-        with np.errstate(divide="ignore"):
-            return np.where(distances[:, :1] == 0, distances == 0, 1 / distances)
-
-    def votes(self, distances: Floats, rows: Ints) -> Floats:
-        """(m, K): the total weight that these neighbours give to each class."""
-        m, K = len(rows), len(self.classes_)
-        box = np.arange(m)[:, None] * K + self.y_[rows]  # a ballot box for each query and class
-        totals = np.bincount(box.ravel(), self.vote_weights(distances).ravel(), m * K)
-        return np.asarray(totals, float).reshape(m, K)
-
     def running_winners(self, distances: Floats, rows: Ints) -> Ints:
         """(k, m): the class in the lead as the neighbours vote, one after another."""
         votes = np.zeros((len(rows), len(self.classes_)))
@@ -134,23 +138,6 @@ class KNearestNeighbors(Classifier):
             votes[queries, label] += weight
             winners.append(votes.argmax(axis=1))
         return np.array(winners)
-
-    def _worth_measuring(self, queries: Floats) -> Ints:
-        """Every training row or, in a large table, those that may be near one of the queries.
-
-        ‖q − x‖² = ‖q‖² − 2q·x + ‖x‖², and one matrix product gives every q·x very quickly.
-        Rounding blurs the result, so it serves only to rule out rows that are clearly too far.
-        """
-        n, d = self.X_.shape
-        if self.distance != "euclidean" or n < 1000 or d < 10:
-            return np.arange(n)
-        with np.errstate(all="ignore"):  # an overflow rules nothing out
-            rough = -2 * queries @ self.X_.T
-            rough += self.squares_  # ‖q‖² is the same for every x, so it is left out
-            blur = 1e-10 * (1 + self.squares_.max() + np.vecdot(queries, queries))
-            distances, rows = nearest(rough, self.k)
-            too_far = rough > (distances[:, -1] + blur)[:, None]
-        return np.union1d(rows, np.flatnonzero(~too_far.all(axis=0)))  # and their close rivals
 
     def _check_settings(self) -> None:
         check_choice("distance", self.distance, DISTANCES)
@@ -161,3 +148,22 @@ class KNearestNeighbors(Classifier):
                 f"k = {self.k} is more than the number of training rows, {len(self.X_)}. "
                 "Lower k, or give more rows."
             )
+
+
+def shortlist(queries: Floats, model: KNearestNeighbors) -> Ints:
+    """The training rows that may be near one of the queries. It saves time, and changes no result.
+
+    ‖q − x‖² = ‖q‖² − 2q·x + ‖x‖², and one matrix product gives every q·x very quickly.
+    That has rounding errors, so it serves only to rule out rows that are clearly too far.
+    """
+    n, d = model.X_.shape
+    if model.distance != "euclidean" or n < 1000 or d < 10:
+        return np.arange(n)
+    with np.errstate(all="ignore"):  # an overflow rules nothing out
+        rough = -2 * queries @ model.X_.T
+        rough += model.squares_  # ‖q‖² is the same for every x, so it is left out
+        tolerance = 1e-10 * (1 + model.squares_.max() + np.vecdot(queries, queries))
+        distances, rows = nearest(rough, model.k)  # which sets these rows to ∞ in rough
+        too_far = rough > (distances[:, -1] + tolerance)[:, None]
+    almost_as_near = np.flatnonzero(~too_far.all(axis=0))
+    return np.union1d(rows, almost_as_near)

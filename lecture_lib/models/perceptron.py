@@ -11,14 +11,14 @@ from lecture_lib.models.linear import LinearClassifier, with_ones
 
 
 def correct_mistakes(
-    w: Floats, X: Floats, signs: Floats, eta: float, max_epochs: int
+    w: Floats, X: Floats, labels: Floats, eta: float, max_epochs: int
 ) -> Iterator[tuple[int, int]]:
     """Train w in place, and yield (epoch, row) after each update."""
-    rows = list(zip(X, signs.tolist()))  # each row x, with its label t = −1 or +1
+    rows = list(zip(X, labels.tolist()))  # each row x, with its label t = −1 or +1
     for epoch in range(1, max_epochs + 1):
         mistakes = 0
         for i, (x, t) in enumerate(rows):
-            if t * w.dot(x) <= 0:  # a mistake
+            if t * w.dot(x) <= 0:  # t·z ≤ 0: a mistake
                 w += eta * t * x
                 mistakes += 1
                 yield epoch, i
@@ -62,7 +62,7 @@ class Perceptron(LinearClassifier):
     max_epochs: int = 100
 
     def fit(self, X: Table, y: Column) -> Self:
-        for _ in self.steps(X, y):
+        for _ in self.steps(X, y):  # the training happens in steps: run it to its end
             pass
         return self
 
@@ -72,12 +72,14 @@ class Perceptron(LinearClassifier):
         check_number("max_epochs", self.max_epochs, 1, whole=True)
         X, y = self._read_targets(X, y)
         X = with_ones(X)
-        T = np.atleast_2d(2 * y.T - 1)  # the labels as −1 and +1: a row for each perceptron
-        W = np.zeros((len(T), X.shape[1]))  # and a row of weights for each
-        self.weights_ = W[0] if y.ndim == 1 else W
+        # Two classes need one perceptron, and K classes need K. Each has a row of T and of W.
+        T = np.atleast_2d(2 * y.T - 1)  # the labels: 0 becomes −1, and 1 stays +1
+        W = np.zeros((len(T), X.shape[1]))
+        self.weights_ = W[0] if y.ndim == 1 else W  # not a copy, so it follows every update
         self.n_updates_, self.converged_ = 0, False
-        for unit, (w, signs) in enumerate(zip(W, T)):
-            for epoch, row in correct_mistakes(w, X, signs, self.learning_rate, self.max_epochs):
+        for unit, (w, labels) in enumerate(zip(W, T)):
+            for epoch, row in correct_mistakes(w, X, labels, self.learning_rate, self.max_epochs):
                 self.n_updates_ += 1
                 yield PerceptronUpdate(epoch, row, w.copy(), unit)
-        self.converged_ = bool((T * (W @ X.T) > 0).all())
+        Z = W @ X.T  # each perceptron's score for each row
+        self.converged_ = bool((T * Z > 0).all())

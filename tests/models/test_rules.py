@@ -92,7 +92,7 @@ def test_coverage_and_accuracy():
         ({"outlook": ["sunny", 3]}, "could never match"),
         ({"humidity": (70, 80)}, "between"),
         ({"humidity": lambda x: x > 3}, "not a category"),
-        ({"humidity": None}, "gap"),
+        ({"humidity": None}, "missing value"),
         ("outlook == sunny", "dict"),
     ],
 )

@@ -35,6 +35,7 @@ def apriori(
 ) -> Search:
     """Count the candidates, keep the frequent ones, join those, and repeat."""
     classes, items = range(len(table.class_rows)), range(len(table.item_rows))
+    # Level 1 has every one-item rule. Candidates are made lazily, as there may be too many.
     proposed: Iterable[Candidate] = (((item,), c) for c in classes for item in items)
     rules: list[FrequentRule] = []
     n_candidates: list[int] = []
@@ -46,9 +47,9 @@ def apriori(
         if not candidates:
             break
         n_candidates.append(len(candidates))
-        frequent = list(keep_frequent(candidates, table, min_support))
+        frequent = list(keep_frequent(candidates, table, min_support))  # 1. Count
         rules += frequent
-        proposed = join(frequent, table)
+        proposed = join(frequent, table)  # 2. Join
     return Search(rules, n_candidates, stopped_at=None)
 
 
@@ -57,30 +58,33 @@ def keep_frequent(
 ) -> Iterator[FrequentRule]:
     """Count each candidate, and keep those with enough support."""
     for items, c in candidates:
-        covered = table.rows_with(items)
-        correct = (covered & table.class_rows[c]).bit_count()
-        if correct > 0 and correct / table.n >= min_support:
-            yield FrequentRule(items, c, correct, covered.bit_count())
+        covered = table.rows_with(items)  # a set of rows
+        n_correct = (covered & table.class_rows[c]).bit_count()
+        support = n_correct / table.n
+        if n_correct > 0 and support >= min_support:  # even if min_support is 0, it needs one row
+            yield FrequentRule(items, c, n_correct, covered.bit_count())
 
 
 def join(frequent: list[FrequentRule], table: ItemTable) -> Iterator[Candidate]:
     """Join each two rules that differ only in their last item, to make one that is an item longer.
 
-    The rules are in order, so a family that shares a class and a stem stands together.
+    For example, (1, 4, 6) and (1, 4, 9) share the prefix (1, 4), and give (1, 4, 6, 9).
+    The rules are in order, so `groupby` finds all those with the same class and prefix.
     """
-    for (c, stem), family in groupby(frequent, key=lambda rule: (rule.c, rule.items[:-1])):
-        endings = [rule.items[-1] for rule in family]
-        # No row meets two items of one column, so an ending is paired with those of later columns.
-        by_column = [list(same) for _, same in groupby(endings, key=lambda i: table.column[i])]
-        for j, own in enumerate(by_column):
-            for a, b in product(own, chain(*by_column[j + 1 :])):
-                yield (*stem, a, b), c
+    for (c, prefix), group in groupby(frequent, key=lambda rule: (rule.c, rule.items[:-1])):
+        last_items = [rule.items[-1] for rule in group]
+        # No row meets two items of one column, so an item is paired with those of later columns.
+        by_column = [list(same) for _, same in groupby(last_items, key=lambda i: table.column[i])]
+        for j, this_column in enumerate(by_column):
+            later_columns = chain(*by_column[j + 1 :])
+            for a, b in product(this_column, later_columns):
+                yield (*prefix, a, b), c
 
 
 def rank(rules: list[FrequentRule], min_confidence: float) -> list[FrequentRule]:
     """Those with enough confidence: by confidence, then by support, then the shorter first."""
-    sure = [rule for rule in rules if rule.correct / rule.covered >= min_confidence]
-    return sorted(sure, key=lambda r: (-r.correct / r.covered, -r.correct, len(r.items)))
+    confident = [rule for rule in rules if rule.correct / rule.covered >= min_confidence]
+    return sorted(confident, key=lambda r: (-r.correct / r.covered, -r.correct, len(r.items)))
 
 
 def as_rule(rule: FrequentRule, table: ItemTable, classes: list[Any]) -> Rule:
@@ -108,8 +112,8 @@ def mine_rules(
     """Every rule with at least this support and confidence, found by Apriori.
 
     The rules are sorted by confidence, then by support, then the shorter first, and each has its
-    `counts`. A column of up to 20 whole numbers is read as categories; other numbers are cut into
-    ranges by `entropy_cuts`. A missing value meets no condition.
+    `counts`. A column of up to 20 different whole numbers is read as categories; other numbers are
+    cut into ranges by `entropy_cuts`. A missing value meets no condition.
 
     Args:
         X, y: The table and its classes.
@@ -131,7 +135,7 @@ def mine_rules(
     if max_candidates is None:
         max_candidates = min(10**6, 10**10 // len(values))
     check_number("max_candidates", max_candidates, 1, whole=True)
-    table = ItemTable(values, columns, codes, min_support, most_levels=20)
+    table = ItemTable(values, columns, codes, min_support, max_distinct=20)
     search = apriori(table, min_support, max_length, max_candidates)
     if length := search.stopped_at:
         shorter = f"set max_length={length - 1}, " if length > 1 else ""

@@ -62,17 +62,20 @@ class AssociativeClassifier(Classifier):
         X, y = self._read_training(X, y)
         table = ItemTable(X, self.columns_, y, self.min_support)
 
-        # Mine, rank, cover and cut.
+        # 1. Mine
         search = apriori(table, self.min_support, self.max_length, self.max_candidates)
         if search.stopped_at == 1:
             raise InputError(
                 f"Even rules of one condition would pass max_candidates={self.max_candidates:,}. "
                 "Raise it or min_support, or use fewer columns."
             )
+        # 2. Rank
         ranked = rank(search.rules, self.min_confidence)
+        # 3. Cover
         kept = list(cover(ranked, table))
-        errors, defaults = zip(*endings(kept, table))
-        length = errors.index(min(errors))
+        # 4. Cut
+        errors, defaults = errors_by_length(kept, table)
+        length = errors.index(min(errors))  # of equals, the shortest list
         kept, default_counts = kept[:length], defaults[length]
 
         labels = self.classes_.tolist()
@@ -81,7 +84,7 @@ class AssociativeClassifier(Classifier):
         counts = [table.class_counts(table.rows_with(rule.items)) for rule in kept]
         self.counts_ = np.array([*counts, default_counts])  # of each rule, and then of the default
         self.candidates_, self.stopped_at_ = search.n_candidates, search.stopped_at
-        self.n_mined_, self.errors_ = len(ranked), list(errors)
+        self.n_mined_, self.errors_ = len(ranked), errors
         return self
 
     def predict_proba(self, X: Table) -> Floats:
@@ -100,10 +103,11 @@ def cover(ranked: list[FrequentRule], table: ItemTable) -> Iterator[FrequentRule
     """Go down the ranking, keeping each rule that is right about some undecided row."""
     remaining = table.every_row
     for rule in ranked:
-        decided = table.rows_with(rule.items) & remaining
-        if decided & table.class_rows[rule.c] and is_best_class(rule, table):
+        covered = table.rows_with(rule.items) & remaining
+        correct = covered & table.class_rows[rule.c]
+        if correct and is_best_class(rule, table):  # an empty set counts as False
             yield rule
-            remaining -= decided
+            remaining -= covered  # these rows are now decided
         if not remaining:
             return
 
@@ -114,17 +118,22 @@ def is_best_class(rule: FrequentRule, table: ItemTable) -> bool:
     return counts.index(max(counts)) == rule.c
 
 
-def endings(kept: list[FrequentRule], table: ItemTable) -> Iterator[tuple[int, list[int]]]:
+def errors_by_length(
+    kept: list[FrequentRule], table: ItemTable
+) -> tuple[list[int], list[list[int]]]:
     """If the list ended after 0, 1, 2 … rules: its errors, and the class counts of its default.
 
     The default is the majority of the undecided rows or, if there are none, of all the rows.
     """
-    remaining, right = table.every_row, 0
-    everyone = table.class_counts(remaining)
-    yield table.n - max(everyone), everyone
+    remaining, right_by_rules = table.every_row, 0
+    all_counts = table.class_counts(remaining)
+    errors, defaults = [table.n - max(all_counts)], [all_counts]
     for rule in kept:
-        decided = table.rows_with(rule.items) & remaining
-        right += table.class_counts(decided)[rule.c]
-        remaining -= decided
-        undecided = table.class_counts(remaining)
-        yield table.n - right - max(undecided), undecided if remaining else everyone
+        covered = table.rows_with(rule.items) & remaining
+        right_by_rules += table.class_counts(covered)[rule.c]
+        remaining -= covered
+        remaining_counts = table.class_counts(remaining)
+        right_by_default = max(remaining_counts)
+        errors.append(table.n - right_by_rules - right_by_default)
+        defaults.append(remaining_counts if remaining else all_counts)
+    return errors, defaults

@@ -45,6 +45,7 @@ def entropy_cuts(x: Column, y: Column) -> list[float]:
 
 
 def find_cuts(x: Floats, y: Ints) -> list[float]:
+    """`uncut` holds the ranges still to try: their distinct values, and each one's class counts."""
     known = ~np.isnan(x)
     one_hot = np.eye(y.max() + 1)[y[known]]
     cuts, uncut = [], [contingency_table(x[known], one_hot)]
@@ -55,7 +56,8 @@ def find_cuts(x: Floats, y: Ints) -> list[float]:
         splits = threshold_tables(table)
         gains = gain(splits)
         best = np.argmax(gains >= gains.max() - 1e-12)  # the first of equals
-        if table.sum() * gains[best] > bits_to_describe(*splits[best]):
+        bits_saved = table.sum() * gains[best]  # n · gain
+        if bits_saved > bits_to_describe(*splits[best]):
             at = best + 1
             cuts.append(tidy_midpoint(values[best], values[at]))
             uncut += [(values[:at], table[:at]), (values[at:], table[at:])]
@@ -63,7 +65,11 @@ def find_cuts(x: Floats, y: Ints) -> list[float]:
 
 
 def bits_to_describe(left: Floats, right: Floats) -> float:
-    """The cost of a cut with these class counts: where it is, and which classes each side has."""
+    """The cost of a cut with these class counts: where it is, and which classes each side has.
+
+    Here k counts the classes present. Each is on the left, on the right or on both sides, and
+    neither side is empty: 3ᵏ − 2 ways. The last term is the change in the size of the class codes.
+    """
     parts = np.array([left + right, left, right])
     k, k_left, k_right = np.count_nonzero(parts, axis=1).tolist()
     info, info_left, info_right = entropy(parts)

@@ -23,7 +23,7 @@ class CodedTable:
         self.tested: dict[tuple[Any, Condition], Bools] = {}
 
     def meeting(self, name: Any, condition: Condition) -> Bools:
-        """Which rows meet a condition on one column. A gap meets none."""
+        """Which rows meet a condition on one column. A missing value meets none."""
         if (name, condition) not in self.tested:
             self.tested[name, condition] = self._test(name, condition)
         return self.tested[name, condition]
@@ -33,18 +33,19 @@ class CodedTable:
         present = ~np.isnan(x)
         if not present.any():
             return present
-        held = x[[present.argmax()]] if categories is None else categories
-        for value in [condition.low] if isinstance(condition, Range) else condition.values:
-            require_same_kind(value, held, f"The condition '{condition.describe(name)}'", name)
+        examples = x[[present.argmax()]] if categories is None else categories  # of what x holds
+        asked_for = [condition.low] if isinstance(condition, Range) else condition.values
+        for value in asked_for:
+            require_same_kind(value, examples, f"The condition '{condition.describe(name)}'", name)
         self.check_spelling(name, condition, likeness=1)
         if isinstance(condition, Among):
             wanted = list(condition.values)
             if categories is not None:
                 wanted = [code for code, c in enumerate(categories) if c in condition.values]
-            return present & (np.isin(x, wanted) != condition.negated)
+            return present & np.isin(x, wanted, invert=condition.negated)
         if categories is None:
             return condition.holds(x)
-        return np.isin(x, np.flatnonzero(condition.holds(categories)))
+        return np.isin(x, np.flatnonzero(condition.holds(categories)))  # x holds their positions
 
     def check_spelling(self, name: Any, condition: Condition, likeness: float) -> None:
         categories = self.columns[name][1]

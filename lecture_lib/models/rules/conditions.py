@@ -28,6 +28,7 @@ class Range:
             raise InputError(f"No number can meet {self}. Put the lower end first.")
 
     def __and__(self, other: "Range") -> "Range":
+        # Take the higher low and the lower high. If two ends are equal, the excluded one wins.
         low, excludes_low = max((r.low, not r.includes_low) for r in (self, other))
         high, includes_high = min((r.high, r.includes_high) for r in (self, other))
         return Range(low, high, not excludes_low, includes_high)
@@ -61,12 +62,16 @@ class Among:
         if not self.values:
             raise InputError("A set of categories needs at least one value.")
         if any(pd.isna(value) for value in self.values):
-            raise InputError("A condition cannot ask for a gap. Fill the gaps with a name first.")
+            raise InputError("A condition cannot ask for a missing value. Give those a name first.")
 
     def __and__(self, other: "Among") -> "Among":
+        if self.negated and other.negated:
+            return Among(self.values | other.values, negated=True)
         if self.negated:
-            return Among(self.values | other.values, True) if other.negated else other & self
-        return Among(self.values - other.values if other.negated else self.values & other.values)
+            return Among(other.values - self.values)
+        if other.negated:
+            return Among(self.values - other.values)
+        return Among(self.values & other.values)
 
     def describe(self, name: Any) -> str:
         listed = ", ".join(sorted(map(str, self.values)))

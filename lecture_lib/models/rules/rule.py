@@ -72,7 +72,7 @@ class Rule:
 
     def __post_init__(self) -> None:
         if self.counts is not None:
-            return  # mined rules come by the thousand, and are made right
+            return  # a mined rule needs no checks, and there may be thousands
         if not isinstance(self.conditions, Mapping):
             raise InputError(
                 f"A rule's conditions are a dict, as in Rule({{'outlook': 'sunny'}}, then='no'), "
@@ -113,7 +113,7 @@ class Rule:
         codes, classes = read_labels(y, rows.given)
         require_same_kind(self.then, classes, f"The class {self.then!r}", "y")
         warn_if_misspelt(self.then, classes, "y", likeness=0.7)
-        correct = covered & (classes == self.then)[codes]
+        correct = covered & (classes == self.then)[codes]  # covered, and y is the rule's class
         return Counts(int(correct.sum()), int(covered.sum()), len(covered))
 
     def _read(self, X: Table) -> CodedTable:

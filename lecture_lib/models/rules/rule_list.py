@@ -1,4 +1,4 @@
-"""A classifier made of rules: an ordering settles conflicts, and a default fills the holes."""
+"""A classifier made of rules: an ordering settles conflicts, and a default takes the rest."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -113,10 +113,11 @@ class RuleList(Classifier):
         winners, default = self.winners(X), self._default()
         outcomes = [rule.then for rule in self.rules]
         if default is not None:
-            outcomes.append(default)  # last, where DEFAULT points
+            outcomes.append(default)  # last, since DEFAULT is the index −1
         elif (winners == DEFAULT).any():
+            row = np.flatnonzero(winners == DEFAULT)[0]
             raise InputError(
-                f"No rule fires for row {winners.argmin()}, and there is no default class. "
+                f"No rule fires for row {row}, and there is no default class. "
                 "Give one with default=, or call fit to learn it."
             )
         return pd.Series(outcomes).to_numpy()[winners]
