@@ -15,7 +15,7 @@ from lecture_lib.errors import InputError
 Json = dict[str, Any]
 
 KEY = "lecture_lib"  # our entry in the metadata of a notebook, a cell or an output
-QUESTION = re.compile(r"^(\w+) *= *(?:\w+\.)*(ch\d+\.\w+)\(", re.MULTILINE)
+QUESTION = re.compile(r"^(\w+) *= *(?:\w+\.)*(ch\d+\.\w+)\(([^#\n]*)", re.MULTILINE)
 CHECK = re.compile(r"^[^#\n]*?\b(\w+)\.check\(", re.MULTILINE)
 
 
@@ -79,7 +79,7 @@ class Fingerprint:
     role: str = ""  # "question" or "answer", in an exercise
     exercise: str = ""  # "ch05.best_subset"
     variable: str = ""  # "ex2"
-    statement: str = ""  # a digest of the question's words, if they were saved
+    statement: str = ""  # a digest of the question's words and seed, if the words were saved
 
     @property
     def text(self) -> tuple[str, str]:
@@ -110,9 +110,10 @@ def outline(cells: list[Json], displays: bool = True) -> list[Fingerprint]:
             display=display_digest(cell) if displays else "",
         )
         if kind == "code" and (asked := QUESTION.search(text)):
-            name, exercise = asked.groups()
+            name, exercise, arguments = asked.groups()
             exercises[name] = exercise
-            words = digest(" ".join(statement(cell).split()))
+            words = " ".join(statement(cell).split())
+            words = digest(words and words + arguments.replace(" ", ""))  # a seed not yet run
             entry = replace(
                 entry, role="question", exercise=exercise, variable=name, statement=words
             )

@@ -209,6 +209,14 @@ def test_a_changed_question_marks_the_answer_once_and_drops_its_verdict(term):
         assert cells["mean-question"].outputs == shown(question)
 
 
+def test_a_new_seed_changes_an_exercise_even_if_the_lecturer_has_not_run_it(term):
+    term.answer()
+    with term.lecturer() as cells:
+        cells["mean-question"].source = cells["mean-question"].source.replace("=0", "=3")
+    cells = term.update()
+    assert cells.marks == [cells.at("mean-answer") - 1] and not cells["mean-answer"].outputs
+
+
 def test_new_hints_or_a_new_name_do_not_change_an_exercise(term):
     term.answer()
     with term.lecturer() as cells:
