@@ -7,9 +7,8 @@ from lecture_lib.homework.inbox import Received
 from lecture_lib.homework.paper import Marks, total
 from lecture_lib.homework.work import Work, digest_of
 
-MOMENT = (
-    60  # seconds. Downloading or copying stamps files so close, in an order that means nothing.
-)
+# Seconds. Downloading or copying stamps files so close, in an order that means nothing.
+MOMENT = 60
 
 
 @dataclass(eq=False)
@@ -66,8 +65,10 @@ def oldest_first(files: list[Received]) -> list[Received]:
 def choose(attempts: list[Attempt]) -> tuple[Attempt, list[str]]:
     """The newest file counts, unless it earns less and lacks answers that an older one has.
 
-    Where the order is unknown, the better file counts. `attempts` has the oldest first.
+    Where the order is unknown, the better file counts.
     """
+    order = oldest_first([attempt.file for attempt in attempts])
+    attempts = sorted(attempts, key=lambda attempt: order.index(attempt.file))
     chosen = attempts[0]
     for attempt in attempts[1:]:
         is_complete = not attempt.drops_answers_of(chosen)

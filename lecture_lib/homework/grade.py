@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from lecture_lib.errors import InputError
 from lecture_lib.homework import formgrader, gradebook, handout, limits
-from lecture_lib.homework.choosing import Attempt, choose, is_newer, oldest_first
+from lecture_lib.homework.choosing import Attempt, choose, is_newer
 from lecture_lib.homework.classmates import Classmates
 from lecture_lib.homework.downloads import open_download
 from lecture_lib.homework.folder import locked, read_index, write
@@ -31,6 +31,7 @@ from lecture_lib.homework.work import Slot, Work, find_work, read_notebook
 from lecture_lib.inputs import check_number
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+LISTED = 5  # of a student's files that cannot be graded; a project folder has thousands
 
 
 def grade(
@@ -105,11 +106,14 @@ class Grader:
             if file.digest not in standing.attempts:
                 standing.attempts[file.digest] = self._mark(paper, work)
             attempts.append(Attempt(file, work, standing.attempts[file.digest]))
-        standing.notes = [f"{file}: {why}" for file, why in refused]
+        refused.sort(key=lambda pair: not _is_damaged(*pair))
+        standing.notes = [f"{file}: {why}" for file, why in refused[:LISTED]]
+        if len(refused) > LISTED:
+            standing.notes.append(f"{len(refused) - LISTED} more files cannot be graded.")
         if attempts:
             chosen, standing.doubts = choose(attempts)
             standing.graded = chosen.file.digest
-            _explain(standing, chosen, files, [file for file, _ in refused])
+            _explain(standing, chosen, files, refused)
             self._enter(paper, chosen, before, standing)
         elif any(file.digest == before.graded for file in self.inbox.files if file not in files):
             gone = (
@@ -132,7 +136,7 @@ class Grader:
         if not any(work.found[slot.id] for slot in slots if slot.question) and not any(
             words.intersection(item.variables) for item in paper.questions
         ):
-            raise InputError(f"It holds no question or answer of {paper.assignment}.")
+            raise InputError(f"It is another notebook, with no question of {paper.assignment}.")
         return work
 
     def _mark(self, paper: Paper, work: Work) -> Marks:
@@ -185,15 +189,18 @@ class Grader:
 
 
 def _contenders(files: list[Received]) -> list[Received]:
-    """Oldest first, with the same bytes once. A person's choice rules out all that came before."""
-    for picked in [file for file in files if file.chosen_at]:
-        files = [file for file in files if file is picked or file.download >= picked.chosen_at]
-    distinct = {(file.digest or file.tag, file.problem): file for file in oldest_first(files)}
-    return oldest_first(list(distinct.values()))
+    """The same bytes once, as they first came. A person's choice rules out all that came before."""
+    distinct: dict[tuple[str, str], Received] = {}
+    for file in sorted(
+        files, key=lambda f: (not f.chosen_at, -f.upload, not f.saved, f.download, -(f.saved or 0))
+    ):
+        distinct.setdefault((file.digest or file.tag, file.problem), file)
+    since = max((file.chosen_at for file in files), default=0)
+    return [file for file in distinct.values() if file.chosen_at or file.download >= since]
 
 
 def _explain(
-    standing: Standing, chosen: Attempt, files: list[Received], refused: list[Received]
+    standing: Standing, chosen: Attempt, files: list[Received], refused: list[tuple[Received, str]]
 ) -> None:
     """Say which file counts, and doubt it if one that cannot be read may hold more."""
     file, count = chosen.file, len({other.digest for other in files})
@@ -201,15 +208,29 @@ def _explain(
         is_latest = all(o.download <= file.download or o.digest == file.digest for o in files)
         stand = "" if is_latest else " Its marks stand against those that came later."
         standing.notes.insert(0, f"Of {count} files, graded {file}.{stand}")
-    if all(twin.is_late for twin in files if twin.digest == file.digest and twin.upload) and any(
-        twin.is_late for twin in files if twin.digest == file.digest
-    ):
+    uploads = [f for f in files if f.digest == file.digest and (f.upload or f.is_late)]
+    if uploads and all(upload.is_late for upload in uploads):
         standing.notes.insert(0, "Late.")
     if file.inside not in ("", file.owner):
         standing.notes.append("The notebook was handed out to another student.")
-    lacks_an_answer = any(mark.blanks for mark in chosen.marks.values())
-    for other in refused:
-        is_notebook = ".ipynb" in other.name.lower() and "another assignment" not in other.problem
-        may_be_later = not is_newer(file, other) if is_notebook else other.download > file.download
-        if may_be_later or (lacks_an_answer and not is_notebook):
-            standing.doubts.append(f"{other} cannot be graded, and may hold more than {file}.")
+    lacks_an_answer = any(
+        mark.blanks or (mark.points is None and question not in chosen.essays)
+        for question, mark in chosen.marks.items()
+    )
+    doubtful = [
+        other
+        for other, why in refused
+        if (
+            not is_newer(file, other)
+            if _is_damaged(other, why)
+            else lacks_an_answer or other.download > file.download
+        )
+    ]
+    standing.doubts += [
+        f"{other} cannot be graded, and may hold more than {file}." for other in doubtful[:LISTED]
+    ]
+
+
+def _is_damaged(file: Received, why: str) -> bool:
+    """Whether a refused file may be this assignment's notebook."""
+    return file.name.lower().endswith(".ipynb") and not why.startswith("It is another")

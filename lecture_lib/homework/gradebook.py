@@ -11,6 +11,7 @@ from nbgrader.preprocessors import SaveCells
 from sqlalchemy import URL, text
 from sqlalchemy.exc import DBAPIError
 
+from lecture_lib.errors import InputError
 from lecture_lib.homework import handout
 from lecture_lib.homework.folder import Folder, write
 from lecture_lib.homework.paper import Marks, Paper
@@ -49,14 +50,30 @@ def open_gradebook(folder: Folder) -> Iterator[Gradebook]:
             draft.replace(database)
         with Gradebook(_url(database), COURSE) as book:
             book.db.execute(text(ANSWERS))
+            paper = folder.paper(next(iter(folder.roster)))
             if not book.update_or_create_assignment(folder.name).submissions:
                 where = {"notebook": folder.name, "assignment": folder.name}
-                blank = handout.blank(folder.paper(next(iter(folder.roster))))
+                blank = handout.blank(paper)
                 SaveCells().preprocess(blank, {"nbgrader": where | {"db_url": _url(database)}})
                 book.db.expire_all()
+            else:
+                _follow_a_mended_key(book, paper, database)
             yield book
     except DBAPIError as error:
         raise OSError(f"{database} cannot be used: {error.orig}.") from None
+
+
+def _follow_a_mended_key(book: Gradebook, paper: Paper, database: Path) -> None:
+    """nbgrader can change what a question is worth, but not add one once there are submissions."""
+    cells = {c.name: c for c in book.find_notebook(paper.assignment, paper.assignment).grade_cells}
+    for item in paper.questions:
+        if item.name not in cells:
+            raise InputError(
+                f"{database} has marks for other questions, and none called {item.name}. Give the "
+                "question its old name, or release into a new folder without this gradebook."
+            )
+        cells[item.name].max_score = item.points
+    book.db.commit()
 
 
 def _url(database: Path) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections import defaultdict
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -91,22 +92,28 @@ class Inbox:
     def match(self) -> None:
         """Find owners by today's roster. Only a person can change a file's owner afterwards."""
         owners = Owners(self.folder.roster, self.folder.name)
+        ignored = {(f.digest, f.owner) for f in self.files if f.is_ignored and f.digest and f.owner}
         for file in self.files:
             if not file.owner:
                 vars(file).update(vars(owners.match(file.path, file.inside, file.is_top)))
+                file.is_ignored |= (file.digest, file.owner) in ignored
         self.save()
 
     def of(self, student: str) -> list[Received]:
         return [file for file in self.files if file.owner == student and not file.is_ignored]
 
     def unmatched(self) -> list[Received]:
-        """A file is also settled by coming again under a path that says whose it is."""
-        settled = {file.digest for file in self.files if file.owner and not file.problem}
+        """A file is also settled by coming again, as the work of the student it seemed to be."""
+        owners = defaultdict(set)
+        for file in self.files:
+            if file.owner and not file.problem:
+                owners[file.digest].add(file.owner)
         again = {file.path for file in self.files if file.digest}
         return [
             file
             for file in self.files
-            if not (file.owner or file.is_ignored or file.digest in settled)
+            if not (file.owner or file.is_ignored)
+            and not (file.digest in owners and owners[file.digest] >= set(file.suspects))
             and (file.digest or file.path not in again)
         ]
 

@@ -16,7 +16,9 @@ from lecture_lib.practice.feedback import Verdict, quote, verdict
 
 # Errors that may be this machine's doing, or the order of the cells', and not the function's.
 NOT_ITS_OWN = re.compile(
-    "(Name|ModuleNotFound|Import|Attribute|FileNotFound|Permission|OS|EOF|URL|Memory)Error"
+    "(Name|ModuleNotFound|Import|FileNotFound|Permission|OS|EOF|URL|Memory)Error"
+    "|AttributeError: (?!'(list|tuple|dict|set|str|int|float|NoneType)')"  # a package's version
+    "|TypeError: .* is not callable"  # another cell has `sum = 3`
 )
 
 

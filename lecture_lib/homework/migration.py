@@ -40,6 +40,11 @@ def _migrate(folder: Folder, inbox: Inbox, book: Gradebook, student: str, is_ent
         inbox.keep(entry, received.read_bytes())
         entry.is_late = "Late." in old["notes"]
         inbox.files.append(entry)
+    elif old["notes"] and not (
+        old.get("marks") or old.get("attempts")
+    ):  # it kept no file that it could not read
+        entry.problem = " ".join(old["notes"])
+        inbox.files.append(entry)
     if "attempts" in old or not results.exists():  # an interrupted migration has done this one
         return
     standing = Standing(notes=old["notes"])
@@ -47,7 +52,7 @@ def _migrate(folder: Folder, inbox: Inbox, book: Gradebook, student: str, is_ent
         standing.graded, seconds = old["digest"].split()
         standing.seconds = float(seconds)
         standing.attempts[standing.graded] = {q: Mark(**mark) for q, mark in old["marks"].items()}
-    if standing.graded == entry.digest or not received.exists() or not old["marks"]:
+    if received.exists() and standing.graded in ("", entry.digest):
         standing.files = signature(inbox.of(student))
     if standing.marks and is_entered and standing.graded == entry.digest:
         paper = folder.paper(student)

@@ -64,9 +64,7 @@ class Owners:
         is_own_name = stem or name.startswith(f"{self.assignment}_")
         upload = None if is_own_name else CANVAS.fullmatch(name)
         own = self._moodle(name) or (self._canvas(upload) if upload else stem)
-        match = self._weigh(
-            [*claims, own] if own else claims or self._mentions(path, inside), inside
-        )
+        match = self._weigh([*claims, *filter(None, [own]), *self._mentions(path, inside)], inside)
         if upload and own and match.owner in own.students:  # not just a name with a date in it
             match.upload, match.is_late = int(upload["upload"]), bool(upload["late"])
         return match
@@ -137,7 +135,7 @@ class Owners:
         """`hw1_007.ipynb`, or `Ada Lovelace/hw1.ipynb`, when the notebook agrees."""
         words = _words(path)
         if inside and (_within(_words(inside), words) or _within(self.words[inside], words)):
-            return [Claim({inside}, HINT)]
+            return [Claim({inside}, HINT, f"Its path mentions {inside}.")]
         return []
 
 

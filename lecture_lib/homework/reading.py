@@ -1,7 +1,6 @@
 """Run a student's notebook, and read its answers. `check` and `grade` both rely on this alone."""
 
 import json
-import math
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -15,7 +14,9 @@ from lecture_lib.practice.answers import readings
 from lecture_lib.practice.feedback import quote
 
 PASSES = 6  # over a notebook whose cells need what later cells define
-WITH_COMMA = re.compile(r"[-+−]?\d+(,\d+)+(\.\d+)? ?%?")  # Python takes 0,75 for a pair
+# Python takes 0,75 for a pair, and [0,25, 0,5] for four numbers.
+WITH_COMMA = re.compile(r"[-+−]?\d+(,\d+)+(\.\d+)? ?%?")
+WITH_COMMAS = re.compile(r"\[-?\d+,\d+(, -?\d+,\d+)+\]")
 
 
 @dataclass(eq=False)
@@ -122,14 +123,20 @@ class _Reader:
 
     def _run_in_order(self) -> None:
         """From top to bottom; then again, any cell that needed a name from further down."""
-        waiting = self.cells
-        last = {variable: cell for cell, own in self.cells for variable in self._touched(cell, own)}
+        waiting, last = (
+            self.cells,
+            {name: s.cell for s in self.reading.statements for name in s.sets},
+        )
         for attempt in range(PASSES):
+            # Later cells have reused names by now, so an answer that met no trouble is left alone.
+            troubled = {variable for variable in self.asked_in if self.reading.troubles(variable)}
             for cell, statements in waiting:
                 self._run(statements)
                 for variable in self._touched(cell, statements):
-                    if attempt == 0 or last[variable] is cell:
+                    if attempt == 0 or (variable in troubled and last.get(variable) is cell):
                         self._take(variable, statements)
+                    elif self.asked_in[variable].parts:
+                        self.reading.strays.setdefault(variable, []).append(self._value(variable))
             before, waiting = waiting, [pair for pair in self.cells if self._lacks_a_name(pair[1])]
             if attempt and len(waiting) == len(before):
                 break
@@ -197,14 +204,23 @@ class _Reader:
         for statement in statements:
             if "stopped" in statement.failure:
                 continue
-            typed = re.fullmatch(r"(\w+) *= *([^#=\n]+?) *(#.*)?", statement.code)
-            is_answer = typed and typed[1] in self.asked_in and self.asked_in[typed[1]].parts
-            if typed and is_answer and WITH_COMMA.fullmatch(typed[2]):
+            typed = re.fullmatch(r"(\w+) *= *([^#=\n]*[^#=\s]) *(#.*)?", statement.code)
+            if typed and not (typed[1] in self.asked_in and self.asked_in[typed[1]].parts):
+                typed = None
+            if typed and self._has_decimal_commas(typed[1], typed[2]):
                 self._quote(statement, typed[1], typed[2])
             statement.failure = self.session.ask({"code": statement.code})
-            if typed and is_answer and self._is_unquoted(statement, typed[1], typed[2]):
+            if typed and self._is_unquoted(statement, typed[1], typed[2]):
                 self._quote(statement, typed[1], typed[2])
                 statement.failure = self.session.ask({"code": statement.code})
+
+    def _form(self, variable: str) -> str:
+        return self.asked_in[variable].parts[variable]["form"]
+
+    def _has_decimal_commas(self, variable: str, text: str) -> bool:
+        if self._form(variable) in ("list of number", "list of proportion"):
+            return bool(WITH_COMMAS.fullmatch(text))
+        return " of " not in self._form(variable) and bool(WITH_COMMA.fullmatch(text))
 
     def _is_unquoted(self, statement: Statement, variable: str, text: str) -> bool:
         """Whether what Python refused is an answer as one would write it on paper: 75%, or R3."""
@@ -215,16 +231,14 @@ class _Reader:
             error.startswith(("SyntaxError", "NameError"))
             and is_in_question
             and not any(word in self.named and word not in statement.sets for word in words)
-            and bool(readings(text, item.parts[variable]["form"]))
+            and bool(readings(text, self._form(variable)))
         )
 
     def _quote(self, statement: Statement, variable: str, text: str) -> None:
-        """A sure number is set as a number, since later answers may be worked out from it."""
-        match readings(text, self.asked_in[variable].parts[variable]["form"]):
-            case [int() as number] | [float() as number] if math.isfinite(number):
-                statement.code = f"{variable} = {number}"
-            case _:
-                statement.code = f"{variable} = {text!r}"
+        """What is sure is set as it is read, since later answers may be worked out from it."""
+        meanings = readings(text, self._form(variable))
+        is_sure = len(meanings) == 1 and not re.search("nan|inf", repr(meanings))
+        statement.code = f"{variable} = {meanings[0] if is_sure else text!r}"
         statement.uses = set()
 
     def _value(self, variable: str) -> Any:
@@ -243,11 +257,12 @@ class _Reader:
         return self.session.ask(step)
 
     def _gather_strays(self) -> None:
-        """What the saved notebook shows as an answer; for a blank, whatever was left near it."""
+        """What the saved notebook shows as an answer; for a blank, what is near it or names it."""
         reading = self.reading
         answered = {v for v, value in reading.values.items() if value is not None}
         answered |= reading.calls.keys()
         in_use = set(reading.feeding(answered))
+        prose = [line for cell in self.work.cells for line in cell.prose.split("\n")]
         for item in self.items:
             cells = self.work.under(item.name)
             shown = [self.work.kept[item.name]] if item.name in self.work.kept else []
@@ -263,7 +278,9 @@ class _Reader:
                 saved = re.findall(rf"(?m)^{variable} = (.{{1,200}})$", printed)[:20]
                 reading.strays.setdefault(variable, []).extend(saved)
                 if variable not in answered:
-                    reading.strays[variable] += [value for value in left if value is not None]
+                    named = "\n".join(line for line in prose if variable in line)
+                    found = left + _values_in(named)
+                    reading.strays[variable] += [value for value in found if value is not None]
 
 
 def _short_names(item: Item) -> set[str]:

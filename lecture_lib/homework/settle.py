@@ -31,7 +31,8 @@ class Decision:
             raise InputError(f"{file} cannot be graded. {cause}")
         # The same bytes may have come again, under another name.
         twins = [f for f in inbox.files if (f.digest, f.owner) == (file.digest, file.owner)]
-        for twin in [file] if file.problem else twins:
+        twins = [twin for twin in twins if file.owner or twin.suspects == file.suspects]
+        for twin in twins if file.digest and (file.owner or not file.problem) else [file]:
             twin.owner = self.student or twin.owner
             twin.is_ignored, twin.chosen_at = self.ignore, 0
         if self.use:

@@ -26,8 +26,8 @@ def row_of(inbox: Inbox, book: Gradebook, paper: Paper) -> Row:
     student, standing = paper.student, inbox.folder.standing(paper.student)
     doubts = _doubts(inbox, student, standing)
     if not standing.marks:
-        is_unreadable = inbox.of(student) or (standing.notes and not standing.attempts)
-        return Row(student, "unreadable" if is_unreadable else "missing", standing.notes, doubts)
+        status = "unreadable" if inbox.of(student) else "missing"
+        return Row(student, status, standing.notes, doubts)
     doubts = [doubt for doubt in doubts if doubt not in standing.settled]
     row = Row(student, "graded", standing.notes, marks=standing.marks)
     notebook = gradebook.submission(book, inbox.folder, student)

@@ -83,6 +83,9 @@ FILE = "_assignsubmission_file_/hw1.ipynb"
         (IDS, "12/007/hw1.ipynb", "007", ""),  # the download's own folder may be called 12
         (IDS, "007.ipynb", "", "007"),
         (IDS, "7/hw1.ipynb", "007", ""),
+        (IDS, "12/hw1_007.ipynb", "007", ""),
+        (NAMES, "Zoë O'Neil/12/hw1.ipynb", "13", ""),
+        (NAMES, "Zoë O'Neil/12.ipynb", "13", ""),
         (IDS, "stranger/x/007.ipynb", "", ""),
         (IDS, "stranger/x/007.ipynb", "007", "007"),
         (IDS, "hw1_007.ipynb", "007", "007"),

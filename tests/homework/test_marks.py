@@ -307,6 +307,39 @@ def percentages_without_a_sign(nb, out):
     nb.set(PARTS, "\n".join(f"{name} = {100 * v:.2f}" for name, v in nb.typed(PARTS).items()))
 
 
+@earns(4, 4)
+def failing_plot_beside_a_name_that_is_reused(nb, out):
+    plot = "import absent as sns\nsns.heatmap(a)\nspam_precision, spam_recall = a"
+    nb.add(f"a = {list(nb.typed(PARTS).values())}", after="given-1").set(PARTS, plot)
+    nb.add("a = 7, 7", after="rare")
+
+
+@earns(4, 4)
+def started_before_the_working_below(nb, out):
+    nb.add(f"a = {nb.typed(PARTS)['spam_recall']}", after="spam")
+    nb.set(PARTS, nb[PARTS]["source"] + "\nspam_recall = 0\nspam_recall += a")
+
+
+@earns(0, 4)
+def dots_deleted(nb, out):
+    nb.set(PARTS, "spam_precision = \nspam_recall = ?  # no time")
+
+
+@earns(0, 4, look=True)
+def answered_in_words_at_the_end(nb, out):
+    nb.add(each(nb, "{} is {:.4f}"), after="rare", kind="markdown").set(PARTS, "")
+
+
+@earns(4, 0, look=True)
+def builtin_shadowed(nb, out):
+    nb.add("len = 12", after="given-1").set(CODE, HEAD + RIGHT)
+
+
+@earns(4, 0)
+def plain_bug(nb, out):
+    nb.set(CODE, HEAD + "return list(y != y_hat).mean()")
+
+
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("marks")
@@ -400,6 +433,7 @@ WARNED = ["needs_a_crash", "one_bracket_short", "needs_a_missing_package", "miss
 WARNED += ["answered_in_words", "name_used_again", "earlier_function_was_right"]
 WARNED += ["saw_other_values", "calls_the_library", "blank_with_tests_skipped"]
 SLOW_OR_CHANGED = {"memory_hog", "magics_and_no_metadata", "corrected_at_the_end"}
+SLOW_OR_CHANGED |= {"started_before_the_working_below"}
 
 
 @pytest.mark.parametrize("student", sorted({*HARMLESS, *WARNED} - SLOW_OR_CHANGED))

@@ -115,8 +115,24 @@ def test_a_later_file_that_cannot_be_read_takes_nothing_away(out, later, name):
     assert standing(settle(out, tag(row, name), "--ignore")["12"]) == ("graded", "9.5")
 
 
+def test_what_comes_beside_a_finished_notebook_needs_no_look(out, later):
+    files = {f"77/.git/{i}": str(i) for i in range(50)} | {"77/hw5.ipynb": Notebook(out, "77")}
+    files |= {"77/hw5.ipynb - Colab.pdf": "%PDF", "77/Untitled.ipynb": '{"cells": []}'}
+    row = later(files)["77"]
+    assert standing(row) == ("not-yet-marked", "8") and len(row["note"]) < 1000
+
+
+@pytest.mark.parametrize("decision", [("12/hw5.ipynb", "--use"), ("12/new.ipynb", "--ignore")])
+def test_a_decision_holds_when_the_file_comes_under_another_path(out, later, decision):
+    worse = Notebook(out, "12").set("spam-answer", "spam_recall = spam_precision = 9")
+    later({"12/new.ipynb": (worse, 12)})
+    settle(out, *decision)
+    settle(out, "12")
+    assert standing(later({"again/12/new.ipynb": (worse, 20)})["12"]) == ("graded", "9.5")
+
+
 def test_an_essay_handed_in_beside_the_notebook_is_not_given_0(out, later):
-    notebook = Notebook(out, "77").set("rare", "YOUR ANSWER HERE")
+    notebook = Notebook(out, "77").set("rare", "YOUR ANSWER HERE").add("Bob", "text-0", "markdown")
     assert later({"77/a.ipynb": notebook, "77/essay.pdf": "%PDF"})["77"]["status"] == "needs-a-look"
 
 
@@ -160,9 +176,7 @@ def test_a_zipped_folder_of_ids_is_matched(out, later):
 
 
 def test_a_doubtful_match_accuses_nobody(out, later):
-    rows = later(
-        {"Bob Smith_5_assignsubmission_file/a.ipynb": Notebook(out, "12").set("rare", "x")}
-    )
+    rows = later({"Bob Smith_5_assignsubmission_file/a.ipynb": Notebook(out, "12")})
     assert [row["status"] for row in rows.values()] == ["graded", "missing", "unmatched"]
 
 
@@ -243,6 +257,11 @@ def test_a_folder_in_format_1_keeps_every_mark(old, tmp_path, no_runs):
         rows = grade(old, *arguments if arguments != "interrupted" else [])
         assert [standing(row) for row in rows.values()] == [*OLD.values(), ("unmatched", "")]
     assert "Good." in (old / "feedback" / "007.html").read_text(encoding="utf-8")
+
+
+def test_a_file_that_format_1_could_not_read_can_be_settled(old):
+    row = grade(old)["e"]
+    assert settle(old, tag(row, "e.ipynb"), "--ignore")["e"]["status"] == "missing"
 
 
 def test_a_folder_in_format_1_goes_on_through_the_term(old, tmp_path):
