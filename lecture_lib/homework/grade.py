@@ -53,20 +53,18 @@ def grade(
         inbox.match()
         if decision:
             decision.verify(inbox)
-            if decision.is_about_a_file:
-                decision.apply_to(inbox)
+        decided = decision.apply_to(inbox) if decision and decision.is_about_a_file else set()
         with gradebook.open_gradebook(folder) as book:
-            grader = Grader(inbox, book, runner, is_by_hand=bool(decision))
-            grader.grade({file.owner for file in arrived})
+            Grader(inbox, book, runner, decided).grade({file.owner for file in arrived})
             if decision and not decision.is_about_a_file:
                 let_marks_stand(inbox, book, decision.what)
             return write_reports(inbox, book)
 
 
 class Grader:
-    def __init__(self, inbox: Inbox, book: Gradebook, runner: Runner, is_by_hand: bool) -> None:
+    def __init__(self, inbox: Inbox, book: Gradebook, runner: Runner, decided: set[str]) -> None:
         self.folder, self.inbox, self.book, self.runner = inbox.folder, inbox, book, runner
-        self.is_by_hand = is_by_hand
+        self.decided = decided  # students about whose files a person has just decided
         self.entered = gradebook.students(book, self.folder)
         self.lock = Lock()
         self.is_verified = False
@@ -178,13 +176,16 @@ class Grader:
             for name, mark in chosen.marks.items()
             if mark.points is not None and mark.points < (had.get(name) or 0)
         ]
+        is_same = before.graded in ("", chosen.file.digest)
+        if not is_same and total(chosen.marks) >= max(map(total, standing.attempts.values())):
+            standing.settled = [*standing.settled, *standing.falls]  # they have been made good
         if not fallen:
             return
-        is_same = before.graded in ("", chosen.file.digest)
         cause = "was run again" if is_same else "took the place of an earlier file"
         line = f"Marks fell when {chosen.file} {cause}: {', '.join(fallen)}."
         standing.falls = list(dict.fromkeys([*standing.falls, line]))
-        if self.is_by_hand or total(chosen.marks) >= sum(points or 0 for points in had.values()):
+        has_lost = total(chosen.marks) < round(sum(points or 0 for points in had.values()), 6)
+        if chosen.file.owner in self.decided or not has_lost:
             standing.settled = [*standing.settled, line]
 
 

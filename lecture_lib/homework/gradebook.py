@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+import sqlite3
 import sysconfig
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -27,9 +29,11 @@ c = get_config()
 c.CourseDirectory.course_id = "{COURSE}"
 c.CourseDirectory.db_url = str(URL.create("sqlite", database=str(Path.cwd() / "gradebook.db")))
 """
-# It is in the gradebook so that it goes wherever the manual marks are copied.
+# These are in the gradebook so that they go wherever the manual marks are copied.
 ANSWERS = """CREATE TABLE IF NOT EXISTS lecture_lib_answer
 (student TEXT, question TEXT, digest TEXT, changed BOOLEAN, PRIMARY KEY (student, question))"""
+DEALT = """CREATE TABLE IF NOT EXISTS lecture_lib_dealt
+(student TEXT, question TEXT, numbers TEXT, PRIMARY KEY (student, question))"""
 
 
 @contextlib.contextmanager
@@ -78,6 +82,32 @@ def _follow_a_mended_key(book: Gradebook, paper: Paper, database: Path) -> None:
 
 def _url(database: Path) -> str:
     return str(URL.create("sqlite", database=str(database)))
+
+
+def remember_dealt(book: Gradebook, folder: Folder) -> None:
+    rows = [
+        {"student": student, "question": item.name, "numbers": item.numbers}
+        for student in folder.roster
+        for item in folder.paper(student).questions
+    ]
+    book.db.execute(text(DEALT))
+    book.db.execute(
+        text("REPLACE INTO lecture_lib_dealt VALUES (:student, :question, :numbers)"), rows
+    )
+    book.db.commit()
+
+
+def dealt(out: Path) -> dict[str, dict[str, str]]:
+    """A student → a question → the numbers that they were handed, if a gradebook here knows."""
+    found: dict[str, dict[str, str]] = defaultdict(dict)
+    if (out / "gradebook.db").exists():
+        with (
+            contextlib.closing(sqlite3.connect(out / "gradebook.db")) as db,
+            contextlib.suppress(sqlite3.Error),
+        ):
+            for student, question, numbers in db.execute("SELECT * FROM lecture_lib_dealt"):
+                found[student][question] = numbers
+    return found
 
 
 def students(book: Gradebook, folder: Folder) -> set[str]:

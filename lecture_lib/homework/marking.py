@@ -92,10 +92,9 @@ def _mark_personal(item: Item, work: Work, reading: Reading) -> Mark:
 def _has_other_numbers(item: Item, work: Work) -> bool:
     """Notes added to the question do not count, since its own numbers are still there."""
     statements = [c for c in work.under(item.name) if c.origin and c.origin.role == "question"]
-    numbers = re.findall(r"\d+", item.text)
     for cell in statements:
         found = iter(re.findall(r"\d+", cell.source))
-        if not all(number in found for number in numbers):
+        if not all(number in found for number in item.numbers.split()):
             return True
     return False
 

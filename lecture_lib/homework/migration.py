@@ -23,6 +23,7 @@ def open_folder(path: Path) -> Folder:
         ]
         if folder.roster:
             with gradebook.open_gradebook(folder) as book:
+                gradebook.remember_dealt(book, folder)
                 entered = gradebook.students(book, folder)
                 for student in folder.roster:
                     _migrate(folder, inbox, book, student, student in entered)

@@ -36,6 +36,11 @@ class Item:
         """The names that the student must define."""
         return [self.name] if self.kind == "function" else list(self.parts)
 
+    @property
+    def numbers(self) -> str:
+        """Those in a question's text, below its points. They tell its versions apart."""
+        return " ".join(re.findall(r"\d+", self.text.partition("\n\n")[2]))
+
 
 @dataclass
 class Paper:

@@ -137,8 +137,8 @@ class _Reader:
                         self._take(variable, statements)
                     elif self.asked_in[variable].parts:
                         self.reading.strays.setdefault(variable, []).append(self._value(variable))
-            before, waiting = waiting, [pair for pair in self.cells if self._lacks_a_name(pair[1])]
-            if attempt and len(waiting) == len(before):
+            before, waiting = waiting, self._lacking_a_name()
+            if attempt and waiting == before:
                 break
         for variable, item in self.asked_in.items():
             if item.kind == "function":  # a later cell may be what completes it
@@ -159,11 +159,19 @@ class _Reader:
             if variable in sets or (item.parts and (variable in uses or cell.question == item.name))
         ]
 
-    def _lacks_a_name(self, statements: list[Statement]) -> bool:
-        missing = (
-            re.match(r"NameError: name '(\w+)'", str(s.failure.get("error"))) for s in statements
-        )
-        return any(match and match[1] in self.named for match in missing)
+    def _lacking_a_name(self) -> list[tuple[Cell, list[Statement]]]:
+        """The cells that failed for want of a name which has been set since."""
+        errors = {
+            f"NameError: name '{name}' is not defined"
+            for statement in self.reading.statements
+            if not statement.failure
+            for name in statement.sets
+        }
+        return [
+            (cell, statements)
+            for cell, statements in self.cells
+            if any(str(statement.failure.get("error")) in errors for statement in statements)
+        ]
 
     def _take(self, variable: str, statements: list[Statement]) -> None:
         reading, item = self.reading, self.asked_in[variable]

@@ -10,9 +10,8 @@ from typing import Any
 from nbformat import NotebookNode
 
 from lecture_lib.errors import InputError
-from lecture_lib.homework import handout
+from lecture_lib.homework import gradebook, handout
 from lecture_lib.homework.folder import INDEX, PRIVATE, Folder, locked, write
-from lecture_lib.homework.gradebook import open_gradebook
 from lecture_lib.homework.marking import judge_part, mark_parts, mark_work, read_paper
 from lecture_lib.homework.migration import open_folder
 from lecture_lib.homework.paper import Marks, Paper, plain
@@ -46,7 +45,8 @@ def release(source_path: Path, roster_path: Path, out: Path) -> str:
             "released from. Release into a new folder; to keep everyone's numbers, first "
             f"copy {out / 'secret'} there, and gradebook.db too to keep manual marks."
         )
-    papers = [source.paper(student) for student in progress(_joiners(roster, folder), "Setting")]
+    dealt = gradebook.dealt(out)
+    papers = [source.paper(s, dealt[s]) for s in progress(_joiners(roster, folder), "Setting")]
     for paper in papers:
         _verify_numbers(paper)
     if papers:  # the code is the same for everyone
@@ -65,6 +65,7 @@ def release(source_path: Path, roster_path: Path, out: Path) -> str:
     return "\n".join(
         [
             *_weak_parts(papers),
+            *_changed_numbers(papers, dealt),
             f"Released {folder.name} to {len(papers)} new of {len(folder.roster)} students. "
             f"Hand out {out / 'students'}, and keep the rest of {out} private.",
         ]
@@ -106,9 +107,21 @@ def _write(folder: Folder, roster: Roster, papers: list[Paper]) -> None:
         for kind, build in [("students", handout.blank), ("keys", handout.key)]:
             if not (path := folder.notebook(kind, student)).exists():
                 write(path, _text(build(folder.paper(student))))
-    if not (folder.path / "gradebook.db").exists():
-        with open_gradebook(folder):  # creating it takes seconds, and grading is the longer wait
-            pass
+    with gradebook.open_gradebook(folder) as book:
+        gradebook.remember_dealt(book, folder)
+
+
+def _changed_numbers(papers: list[Paper], dealt: dict[str, dict[str, str]]) -> list[str]:
+    changed = Counter(
+        item.name
+        for paper in papers
+        for item in paper.questions
+        if item.parts and dealt[paper.student].get(item.name, item.numbers) != item.numbers
+    )
+    return [
+        f"Changed: {name} has other numbers than {count} of {len(papers)} students were handed."
+        for name, count in changed.items()
+    ]
 
 
 def _weak_parts(papers: list[Paper]) -> list[str]:

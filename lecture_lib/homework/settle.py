@@ -23,9 +23,10 @@ class Decision:
             advice = "" if self.student else " For a file, add --student ID, --use or --ignore."
             raise InputError(f"{student} is not an id of the roster.{advice}")
 
-    def apply_to(self, inbox: Inbox) -> None:
-        """Nothing is deleted, so a later decision can undo this one."""
+    def apply_to(self, inbox: Inbox) -> set[str]:
+        """Return the students concerned. Nothing is deleted, so a later decision can undo this."""
         file = inbox.find(self.what)
+        concerned = {file.owner, self.student or ""}
         if self.use and (file.problem or not file.owner):
             cause = file.problem or "First say whose it is, with --student ID."
             raise InputError(f"{file} cannot be graded. {cause}")
@@ -39,3 +40,4 @@ class Decision:
             for other in inbox.of(file.owner):
                 other.chosen_at = inbox.downloads + 1 if other is file else 0
         inbox.save()
+        return concerned

@@ -6,6 +6,7 @@ import hmac
 import linecache
 import math
 from dataclasses import dataclass
+from itertools import chain
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -33,11 +34,20 @@ class Source:
         code = hmac.digest(self.secret.encode(), "\n".join(words).encode(), "sha256")
         return int.from_bytes(code[:8]) >> 1
 
-    def paper(self, student: str) -> Paper:
+    def paper(self, student: str, dealt: dict[str, str] | None = None) -> Paper:
+        """`dealt` has the numbers of each question that this student was handed before."""
         items = [
-            item if isinstance(item, Item) else self.draw(item, student) for item in self.items
+            item if isinstance(item, Item) else self._keep(item, student, dealt or {})
+            for item in self.items
         ]
         return Paper(self.name, student, items)
+
+    def _keep(self, question: Question, student: str, dealt: dict[str, str]) -> Item:
+        """A mended key may know other mistakes, and so would stop at another draw."""
+        drawn, seed = self.draw(question, student), self.seed(question.name, student)
+        options = chain([drawn], (self.freeze(question, seed + i) for i in range(DRAWS)))
+        numbers = dealt.get(question.name, drawn.numbers)
+        return next((item for item in options if item.numbers == numbers), drawn)
 
     def draw(self, question: Question, student: str) -> Item:
         """A student's numbers, drawn again if a known mistake would pass for rounding."""

@@ -32,6 +32,7 @@ class Cell:
     count: int | None = None  # the n of In [n]
     outputs: list[dict[str, str]] = field(default_factory=list)  # each by media type
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)  # pasted pictures
+    is_untouched: bool = False  # by the notebook's own record, which a mended key does not change
     # Where it stands in the assignment, which `find_work` fills in.
     origin: Slot | None = None  # the cell that it started as
     question: str = ""  # the question that it stands under, if any
@@ -118,7 +119,11 @@ def read_notebook(data: bytes) -> tuple[list[Cell], dict[str, Any]]:
         if len(notebook["cells"]) > limits.CELLS:
             raise InputError(f"It has more than {limits.CELLS} cells.")
         cells = [_read_cell(cell) for cell in notebook["cells"]]
-        return cells, dict((notebook.get("metadata") or {}).get("lecture_lib", {}))
+        record = _dict(_dict(notebook.get("metadata")).get("lecture_lib"))
+        handed_out = set(re.findall(r"\w+", str(record.get("slots"))))
+        for cell in cells:
+            cell.is_untouched = digest(cell.source) in handed_out
+        return cells, record
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -159,6 +164,7 @@ def _text(lines: str | list[str]) -> str:
 def find_work(cells: list[Cell], slots: list[Slot]) -> Work:
     """Know each cell by its id or, failing that, by its text. What is unchanged is not work."""
     by_id = {slot.id: slot for slot in slots}
+    written = {slot.question for slot in slots if slot.role == "written"}
     work, question, previous, position = Work(slots), "", -1, -1
     for cell in cells:
         text = digest(cell.source)
@@ -171,8 +177,10 @@ def find_work(cells: list[Cell], slots: list[Slot]) -> Work:
             question, previous = origin.question, slots.index(origin)
             position = max(position, previous)
         cell.origin, cell.question, cell.position = origin, question, position
-        if origin and alike:
-            work.kept[origin.id] = cell
+        # A question with numbers that were not released to this student has to be seen.
+        is_question = origin and origin.role == "question" and origin.question not in written
+        if alike or (cell.is_untouched and not is_question):
+            work.kept |= {origin.id: cell} if origin else {}
         elif cell.source.strip() and f"{question}-worked" not in cell.ids:  # as a key has
             work.cells.append(cell)
     for cell in work.cells:  # one stray key turns a code answer into Markdown

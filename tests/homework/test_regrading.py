@@ -101,6 +101,13 @@ def test_a_worse_resubmission_counts_with_a_line_and_can_be_overruled(out, later
     assert standing(later({"12/new.ipynb": (worse, 12)})["12"]) == ("graded", "9.5")
 
 
+def test_a_fall_that_is_made_good_needs_no_look(out, later):
+    worse = Notebook(out, "12").set("spam-answer", "spam_recall = spam_precision = 9")
+    assert later({"12/b.ipynb": (worse, 12)})["12"]["status"] == "needs-a-look"
+    mended = Notebook(out, "12").prepend("spam-answer", "# as it was")
+    assert standing(later({"12/c.ipynb": (mended, 14)})["12"]) == ("graded", "9.5")
+
+
 def test_two_files_that_each_hold_a_half_ask_for_a_look(out, later):
     halves = {
         f"77/{q}.ipynb": Notebook(out, "77").set(f"{q}-answer", "") for q in ("spam", "error_rate")
@@ -212,6 +219,7 @@ def test_an_overruled_verdict_is_not_shown(out, later):
     "essay, change, expected",
     [
         (None, ("range(5, 90)", "range(5, 90, 1)"), ("graded", "9.5")),
+        (None, ("Why can a", "In brief: Why can a"), ("graded", "9.5")),
         ("New words.", ("range(5, 90)", "range(5, 90, 1)"), ("recheck", "9.5")),
         (None, ("Part(tp / (tp + fn), ", "Part(tp / fn + 1, "), ("needs-a-look", "7.5")),
         (None, ("range(5, 90)", "range(105, 190)"), ("needs-a-look", "5.5")),
@@ -220,13 +228,33 @@ def test_an_overruled_verdict_is_not_shown(out, later):
 def test_a_mended_key_keeps_manual_marks_and_says_what_changed(
     out, tmp_path, essay, change, expected
 ):
-    mended = tmp_path / "mended"
-    (mended / "out").mkdir(parents=True)
-    for name in ("secret", "gradebook.db"):
-        shutil.copy(out / name, mended / "out")
     notebook = Notebook(out, "12").set("rare", essay) if essay else Notebook(out, "12")
-    new = release(mended, ROSTER, write_source(mended, change))
+    new = mend(out, tmp_path, change)
     assert standing(grade(new, pack(tmp_path / "in.zip", {"12.ipynb": notebook}))["12"]) == expected
+
+
+def mend(out, tmp_path, *changes):
+    (tmp_path / "mended" / "out").mkdir(parents=True)
+    for name in ("secret", "gradebook.db"):
+        shutil.copy(out / name, tmp_path / "mended" / "out")
+    return release(tmp_path / "mended", ROSTER, write_source(tmp_path / "mended", *changes))
+
+
+def test_a_mended_key_that_would_draw_again_keeps_the_numbers(out, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("lecture_lib.homework.source._hides_a_mistake", lambda part: True)
+    new = mend(out, tmp_path)
+    assert Notebook(new, "77").cells == Notebook(out, "77").cells
+    assert "Changed" not in capsys.readouterr().out
+
+
+def test_release_says_if_a_mended_key_has_other_numbers(out, tmp_path, capsys):
+    mend(out, tmp_path, ("range(5, 90)", "range(105, 190)"))
+    assert re.search("Changed: spam .* 2 of 2", capsys.readouterr().out)
+
+
+def test_a_mended_key_cannot_add_a_question_to_a_gradebook(out, tmp_path):
+    with pytest.raises(SystemExit, match="none called scarce"):
+        mend(out, tmp_path, ('"rare"', '"scarce"'))
 
 
 @pytest.fixture

@@ -5,7 +5,11 @@ import ast
 import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 
+from lecture_lib.homework.paper import Item
+from lecture_lib.homework.reading import read
+from lecture_lib.homework.runner import Runner, Session
 from lecture_lib.homework.statements import split
+from lecture_lib.homework.work import Cell, Work
 
 transform = TransformerManager().transform_cell
 VALID = [
@@ -41,3 +45,12 @@ def test_a_number_keeps_its_spelling_beside_a_semicolon():
 )
 def test_a_statement_is_known_by_what_it_changes(code, sets):
     assert [s["sets"] for s in split(code, transform)] == [sets]
+
+
+def test_a_list_is_a_list_to_the_statements_below_it():
+    forms = {"p": "list of number", "w": "list of count", "total": "number"}
+    item = Item("personal", "q", "", parts={name: {"form": form} for name, form in forms.items()})
+    cell = Cell(True, "p = [0,25, -1,5]\nw = 1,2,3\ntotal = sum(p) + sum(w)")
+    with Session(Runner(sandboxed=False)) as session:
+        values = read([item], Work([], [cell]), {}, session).values
+    assert values == {"p": [0.25, -1.5], "w": {"tuple": [1, 2, 3]}, "total": 4.75}
