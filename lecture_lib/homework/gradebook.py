@@ -85,14 +85,14 @@ def _url(database: Path) -> str:
 
 
 def remember_dealt(book: Gradebook, folder: Folder) -> None:
-    rows = [
-        {"student": student, "question": item.name, "numbers": item.numbers}
-        for student in folder.roster
-        for item in folder.paper(student).questions
-    ]
     book.db.execute(text(DEALT))
     book.db.execute(
-        text("REPLACE INTO lecture_lib_dealt VALUES (:student, :question, :numbers)"), rows
+        text("REPLACE INTO lecture_lib_dealt VALUES (:student, :question, :numbers)"),
+        [
+            {"student": student, "question": item.name, "numbers": item.numbers}
+            for student in folder.roster
+            for item in folder.paper(student).questions
+        ],
     )
     book.db.commit()
 

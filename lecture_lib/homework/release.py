@@ -107,8 +107,9 @@ def _write(folder: Folder, roster: Roster, papers: list[Paper]) -> None:
         for kind, build in [("students", handout.blank), ("keys", handout.key)]:
             if not (path := folder.notebook(kind, student)).exists():
                 write(path, _text(build(folder.paper(student))))
-    with gradebook.open_gradebook(folder) as book:
-        gradebook.remember_dealt(book, folder)
+    if papers or not (folder.path / "gradebook.db").exists():
+        with gradebook.open_gradebook(folder) as book:
+            gradebook.remember_dealt(book, folder)
 
 
 def _changed_numbers(papers: list[Paper], dealt: dict[str, dict[str, str]]) -> list[str]:

@@ -56,7 +56,8 @@ def _ends(lines: list[str], start: int) -> Iterator[int]:
     for end in range(start + 1, len(lines)):
         line, above = lines[end], lines[end - 1]
         is_outside = line[: indent + 1].strip() and not CONTINUES.match(line)
-        if is_outside and not above.startswith("@") and not above.endswith("\\"):
+        is_data = above.endswith(",") and not line[:1].isalpha()  # pasted, in thousands of lines
+        if is_outside and not (is_data or above.startswith("@") or above.endswith("\\")):
             yield end
     yield len(lines)
 

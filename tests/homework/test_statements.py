@@ -54,3 +54,10 @@ def test_a_list_is_a_list_to_the_statements_below_it():
     with Session(Runner(sandboxed=False)) as session:
         values = read([item], Work([], [cell]), {}, session).values
     assert values == {"p": [0.25, -1.5], "w": {"tuple": [1, 2, 3]}, "total": 4.75}
+
+
+def test_pasted_data_beside_a_broken_line_is_not_parsed_line_by_line():
+    tried = []
+    cell = "my working (here\ndata = [\n" + "1.5,\n" * 500 + "]\nx = 1"
+    statements = split(cell, lambda text: tried.append(text) or text)
+    assert [s["sets"] for s in statements] == [["my"], ["data"], ["x"]] and len(tried) < 20
