@@ -124,7 +124,8 @@ class ForestScene(EnsembleScene):
         ).fit(self.X, self.y)
         self.boxes = with_every_class(forest.leaf_boxes(), forest.classes_, self.plane)
         self.weights, self.says = forest.times_drawn_, forest.says_
-        self.votes = forest.classes_[np.array(list(forest.poll_.votes(forest.members_, self.X)))]
+        votes = list(forest.collector_.votes(forest.members_, self.X))
+        self.votes = forest.classes_[np.array(votes)]
         self.count_votes()
         unseen = self.running_tally(self.weights == 0)
         self.judged: Any = unseen.any(axis=2)

@@ -14,16 +14,19 @@ from lecture_lib.models.members import Trainer
 
 def bootstrap(n: int, n_samples: int, rng: np.random.Generator) -> NDArray[np.uint8]:
     """(n_samples, n): how often each row comes up, in n draws with replacement."""
-    times_drawn = np.empty((n_samples, n), np.uint8)
-    for sample in times_drawn:
-        sample[:] = np.bincount(rng.integers(n, size=n), minlength=n)
+    times_drawn = np.empty((n_samples, n), np.uint8)  # small counts, so a byte each is enough
+    for m in range(n_samples):
+        rows = rng.integers(n, size=n)
+        times_drawn[m] = np.bincount(rows, minlength=n)
     return times_drawn
 
 
 def out_of_bag_error(trainer: Trainer, members: list[Any], times_drawn: np.ndarray) -> float:
     """The training error, when each row is judged only by the members that never saw it."""
-    tally: Any = sum(trainer.poll.ballots(members, trainer.X, asked=times_drawn == 0))
-    judged, wrong = tally.any(axis=1), likeliest(tally) != trainer.y
+    out_of_bag = times_drawn == 0
+    totals: Any = sum(trainer.collector.one_hot_votes(members, trainer.X, asked=out_of_bag))
+    wrong = likeliest(totals) != trainer.y
+    judged = totals.any(axis=1)  # a row that is in every sample gets no votes
     return float(wrong[judged].mean()) if judged.any() else np.nan
 
 

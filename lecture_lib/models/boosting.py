@@ -19,9 +19,9 @@ from lecture_lib.inputs import (
 )
 from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.ensemble import Ensemble
-from lecture_lib.models.members import Constant, Poll, Trainer
+from lecture_lib.models.members import Constant, Trainer, VoteCollector
 
-LIGHTEST = 1e-100  # a weight that sank to 0 could never rise again
+MIN_WEIGHT = 1e-100  # a weight that sank to 0 could never rise again
 
 
 class Round(NamedTuple):
@@ -69,45 +69,45 @@ class AdaBoost(Ensemble):
     random_state: int | None = 0
 
     def fit(self, X: Table, y: Column) -> Self:
-        for _ in self.steps(X, y):
+        for _ in self.steps(X, y):  # the training happens in steps: run it to its end
             pass
         return self
 
     def steps(self, X: Table, y: Column) -> Iterator[Round]:
         """Fit, yielding a `Round(weights, times_drawn, member, predicted, wrong, error, say)`.
 
-        Dropped rounds come too, with a `say` of 0. Once it has a member, the model can predict.
+        `say` is α, and is 0 in a dropped round. Once it has a member, the model can predict.
         """
         trainer, rng = self._prepare(X, y)
         n, resample = len(trainer.y), self.resample or not trainer.takes_weights
-        w = np.full(n, 1 / n)
+        u = np.full(n, 1 / n)  # the rows' weights
         for _ in range(self.n_models):
-            drawn = rng.multinomial(n, w) if resample else None
-            member = trainer.fit_weighted(w) if drawn is None else trainer.fit_sample(drawn)
+            drawn = rng.multinomial(n, u) if resample else None  # step 1
+            member = trainer.fit_weighted(u) if drawn is None else trainer.fit_sample(drawn)
             predicted = trainer.predict(member)
             wrong = predicted != trainer.y
-            epsilon = float(w[wrong].sum())
-            alpha = self._vote_weight(epsilon)
+            epsilon = float(u[wrong].sum())  # step 2
+            alpha = self._vote_weight(epsilon)  # step 3
             if alpha > 0:
-                self._admit(member, alpha, epsilon)
-            yield Round(w, drawn, member, predicted, wrong, epsilon, alpha)
+                self._add_member(member, alpha, epsilon)
+            yield Round(u, drawn, member, predicted, wrong, epsilon, alpha)
             if epsilon == 0 or (alpha == 0 and not resample):
                 break  # the weights would stay as they are, and give the same member again
-            w = w * np.exp(alpha * wrong)
-            w = np.maximum(w / w.sum(), LIGHTEST)
+            u = u * np.exp(alpha * wrong)  # step 4
+            u = np.maximum(u / u.sum(), MIN_WEIGHT)  # step 5
         if not self.members_:
-            self._give_up(trainer.y)
+            self._predict_majority(trainer.y)
 
     def _vote_weight(self, epsilon: float) -> float:
         """α = ln((1 − ε)/ε) + ln(K − 1)."""
         K = len(self.classes_)
         if epsilon == 0:  # α is infinite; outvoting all the others comes to the same
             return float(self.says_.sum() + 1)
-        if epsilon >= 1 - 1 / K - 1e-12:  # no better than a guess
+        if epsilon >= 1 - 1 / K - 1e-12:  # no better than a guess, allowing for rounding
             return 0.0
         return float(np.log((1 - epsilon) / epsilon) + np.log(K - 1))
 
-    def _admit(self, member: Any, alpha: float, epsilon: float) -> None:
+    def _add_member(self, member: Any, alpha: float, epsilon: float) -> None:
         self.members_.append(member)
         self.says_ = np.append(self.says_, alpha)
         self.errors_: Floats = np.append(self.errors_, epsilon)
@@ -119,12 +119,13 @@ class AdaBoost(Ensemble):
         self.errors_, rng = np.empty(0), seeded(self.random_state)
         return self._trainer(model, X, y, rng), rng
 
-    def _give_up(self, y: Ints) -> None:
+    def _predict_majority(self, y: Ints) -> None:
         warnings.warn(
             "No member did better than a guess, so AdaBoost predicts the commonest class. "
             "Give it a stronger model, such as DecisionTree(max_depth=2).",
             stacklevel=4,
         )
         commonest = np.bincount(y).argmax()
-        self._admit(Constant(self.classes_[commonest]), 1, np.mean(y != commonest))
-        self.poll_ = Poll(self.columns_, self.classes_, self.poll_.user)  # it can ask any member
+        self._add_member(Constant(self.classes_[commonest]), 1, np.mean(y != commonest))
+        # The trees' collector can ask only trees, so go back to the general one.
+        self.collector_ = VoteCollector(self.columns_, self.classes_, type(self).__name__)

@@ -89,12 +89,13 @@ class DecisionTree(Classifier):
         codes, classes = read_labels(y, X)
         (n, d), K = values.shape, len(classes)
         weight, settings = read_weights(sample_weight, X, n), self._settings()
-        if n > PLAIN_ROWS or n * d > PLAIN_CELLS or K > PLAIN_CLASSES:
+        if n > PLAIN_ROWS or n * d > PLAIN_CELLS or K > PLAIN_CLASSES:  # the same tree, sooner
             levels = grow_levels(SortedTable(values, codes, columns, K), weight[None], settings)
-            return self._adopt(BatchTree(Batch(levels)), columns, classes)
+            return self._set_tree(BatchTree(Batch(levels)), columns, classes)
         categorical = np.array([c is not None for c in columns.categories])
-        D = Rows(values, np.eye(K)[codes], np.ones(n), weight, categorical)
-        return self._adopt(Tree(grow(D.take(weight > 0), settings)), columns, classes)
+        D = Rows(values, np.eye(K)[codes], part=np.ones(n), weight=weight, categorical=categorical)
+        root = grow(D.take(weight > 0), settings)
+        return self._set_tree(Tree(root), columns, classes)
 
     def predict_proba(self, X: Table) -> Floats:
         """(n, K): the class proportions of the training rows in each row's leaf."""
@@ -126,7 +127,7 @@ class DecisionTree(Classifier):
         for level in grow_levels(data, weight[None], self._settings()):
             levels.append(level)
             yield level
-        self._adopt(BatchTree(Batch(levels)), columns, classes)
+        self._set_tree(BatchTree(Batch(levels)), columns, classes)
 
     def prune(self, X: Table, y: Column) -> "DecisionTree":
         """A new tree, without the subtrees that do not beat a leaf on this validation set.
@@ -139,13 +140,13 @@ class DecisionTree(Classifier):
         """The decisions that `prune` takes, from the bottom up."""
         values = self._read(X)
         codes, labels = read_labels(y, X)
-        known = pd.Index(self.classes_).get_indexer(labels.astype(object))
-        if known.max() < 0:
+        class_index = pd.Index(self.classes_).get_indexer(labels.astype(object))  # -1 if new
+        if class_index.max() < 0:
             raise InputError(
                 f"No label in y is among the tree's classes, {self.classes_.tolist()}. "
                 "Write the validation labels as the training labels were written."
             )
-        return pruning.reduced_error(self.nodes_, values, known[codes])
+        return pruning.reduced_error(self.nodes_, values, class_index[codes])
 
     def cut(self, nodes: Iterable[int]) -> "DecisionTree":
         """A new tree, in which the nodes with these numbers are leaves."""
@@ -153,7 +154,7 @@ class DecisionTree(Classifier):
         for number in leaves:
             check_number("A node's number", number, 0, last, whole=True)
         tree = pruning.cut(self.nodes_, set(leaves))
-        return replace(self)._adopt(tree, self.columns_, self.classes_)
+        return replace(self)._set_tree(tree, self.columns_, self.classes_)
 
     def leaf_boxes(self) -> Boxes:
         """The leaves as boxes, for painting. Every split must be on a number."""
@@ -191,7 +192,7 @@ class DecisionTree(Classifier):
         criterion = CRITERIA[self.criterion]
         return Settings(criterion, self.max_depth, self.min_samples_leaf, self.min_gain)
 
-    def _adopt(self, tree: Tree | BatchTree, columns: Columns, classes: Labels) -> Self:
+    def _set_tree(self, tree: Tree | BatchTree, columns: Columns, classes: Labels) -> Self:
         self.tree_, self.classes_ = tree, classes
         self._remember(columns)
         return self

@@ -19,7 +19,7 @@ from lecture_lib.models.trees.boxes import Boxes
 class RandomForest(Ensemble):
     """A majority vote of trees, each grown on its own bootstrap sample and on random features.
 
-    With features drawn per split, a node that none of its features can split tries the next few.
+    With features drawn per split, a node that none of them can split draws as many again.
 
     Args:
         n_models: M, the number of trees.
@@ -71,15 +71,17 @@ class RandomForest(Ensemble):
         m = self._n_competing(d)
 
         def shuffled(how_many: int) -> Ints:
-            return rng.random((how_many, d)).argsort(axis=1).T  # an order in each column
+            """(d, how_many): each column is a random order, made by sorting random numbers."""
+            return rng.random((how_many, d)).argsort(axis=1).T
 
-        # The grower asks for many nodes at once, by giving the number of each node's tree.
+        # The quick grower draws for many nodes at once: `trees` has the number of each one's tree.
         if self.features_per == "split":
             return FeatureDraw(lambda trees: shuffled(len(trees)), m)
-        own = shuffled(self.n_models)[:m]
-        return FeatureDraw(lambda trees: own[:, trees], m)
+        per_tree = shuffled(self.n_models)[:m]
+        return FeatureDraw(lambda trees: per_tree[:, trees], m)
 
     def _n_competing(self, d: int) -> int:
+        """m, the number of features that a split may choose from."""
         if self.max_features is None:
             return d
         if isinstance(self.max_features, str):

@@ -1,4 +1,4 @@
-"""Fit and question an ensemble's members (its base learners), of whatever kind."""
+"""An ensemble's members (base learners): `Trainer` fits them, `VoteCollector` asks them."""
 
 import inspect
 from collections.abc import Iterator
@@ -42,17 +42,17 @@ def ask(member: Any, X: Table, classes: Labels) -> Ints:
             f"{name}.predict must return one label a row, {len(X)} here, "
             f"but its result has shape {predicted.shape}."
         )
-    matches = predicted == classes[:, None]
+    matches = predicted == classes[:, None]  # (K, n), with one True in each column
     if np.count_nonzero(matches) != len(X):
         stray = predicted.tolist()[matches.any(axis=0).argmin()]
         raise InputError(
             f"{name}.predict returned {stray!r}, which is not among the classes {classes.tolist()}."
         )
-    return np.arange(len(classes)) @ matches
+    return np.arange(len(classes)) @ matches  # where that True is
 
 
 @dataclass
-class Poll:
+class VoteCollector:
     """Asks an ensemble's members for their votes."""
 
     columns: Columns
@@ -69,30 +69,36 @@ class Poll:
         return table.reset_index(drop=True)
 
     def votes(self, members: list[Any], X: Table, asked: Bools | None = None) -> Iterator[Ints]:
-        """Each member's class index for each row of a read X. `asked`, (M, n), leaves some out."""
+        """Each member's class index for each row, or NO_VOTE where `asked`, (M, n), is False."""
         for m, member in enumerate(members):
-            votes = np.full(len(X), NO_VOTE)
             if asked is None:
-                votes = ask(member, X, self.classes)
-            elif len(rows := np.flatnonzero(asked[m])):
-                votes[rows] = ask(member, take_rows(X, rows), self.classes)
-            yield votes
+                yield ask(member, X, self.classes)
+            else:
+                votes, rows = np.full(len(X), NO_VOTE), np.flatnonzero(asked[m])
+                if len(rows):
+                    votes[rows] = ask(member, take_rows(X, rows), self.classes)
+                yield votes
 
-    def ballots(self, members: list[Any], X: Table, asked: Bools | None = None) -> Iterator[Floats]:
+    def one_hot_votes(
+        self, members: list[Any], X: Table, asked: Bools | None = None
+    ) -> Iterator[Floats]:
         """The same votes one-hot, (n, K): in each row, 1 for the class that is voted for."""
         K = len(self.classes)
-        one_hot = np.eye(K + 1, K)  # its last line, all 0, is that of NO_VOTE
+        one_hot = np.eye(K + 1, K)  # NO_VOTE is -1, so it takes the last line, which is all 0
         return (one_hot.take(votes, axis=0) for votes in self.votes(members, X, asked))
 
 
 class Trainer:
     """Fits copies of one model to samples, or weightings, of the same training set."""
 
-    def __init__(self, model: Any, X: Table, y: Ints, poll: Poll, rng: np.random.Generator) -> None:
-        self.model, self.X, self.y, self.poll = fresh_copy(model), poll.read(X), y, poll
+    def __init__(
+        self, model: Any, X: Table, y: Ints, collector: VoteCollector, rng: np.random.Generator
+    ) -> None:
+        self.model, self.collector, self.rng = fresh_copy(model), collector, rng
+        self.X, self.y = collector.read(X), y
         self.takes_weights = "sample_weight" in inspect.signature(model.fit).parameters
         settings = model.get_params() if hasattr(model, "get_params") else {}
-        self.seeds, self.rng = [name for name in settings if name.endswith("random_state")], rng
+        self.seed_names = [name for name in settings if name.endswith("random_state")]
 
     def fit_sample(self, times_drawn: Ints) -> Any:
         """A member, fitted to a sample that has each row so many times."""
@@ -108,9 +114,9 @@ class Trainer:
 
     def predict(self, member: Any) -> Ints:
         """A member's class index for every training row."""
-        return next(self.poll.votes([member], self.X))
+        return next(self.collector.votes([member], self.X))
 
     def _fit(self, X: Table, y: Ints, **fit_options: Any) -> Any:
-        for name in self.seeds:  # or members that make random choices would all make the same
+        for name in self.seed_names:  # new seeds, or all would make the same random choices
             self.model.set_params(**{name: int(self.rng.integers(2**31))})
-        return fit_member(self.model, X, self.poll.classes[y], **fit_options)
+        return fit_member(self.model, X, self.collector.classes[y], **fit_options)

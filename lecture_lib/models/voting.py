@@ -35,20 +35,20 @@ class Voting(Ensemble):
 
     def fit(self, X: Table, y: Column) -> Self:
         self._check_settings()
-        _, y = self._start(X, y)
-        X, labels = self.poll_.read(X), self.classes_[y]
+        _, codes = self._start(X, y)
+        X, labels = self.collector_.read(X), self.classes_[codes]
         self.members_ = [fit_member(model, X, labels) for model in self.models]
         self.says_ = np.ones(len(self.models))
         if self.weights is not None:
             self.says_ = np.array(self.weights, float)
         return self
 
-    def _ballots(self, X: Table) -> Iterator[Floats]:
+    def _votes(self, X: Table) -> Iterator[Floats]:
         if self.by == "label":
-            return super()._ballots(X)
+            return super()._votes(X)
         self._require_fit()
-        table = self.poll_.read(X)
-        return (shared_ballot(member, table, self.classes_) for member in self.members_)
+        table = self.collector_.read(X)
+        return (soft_votes(member, table, self.classes_) for member in self.members_)
 
     def _check_settings(self) -> None:
         check_choice("by", self.by, ["label", "probability"])
@@ -70,15 +70,15 @@ class Voting(Ensemble):
                 raise InputError("Every weight is 0, so nobody has a vote. Raise at least one.")
 
 
-def shared_ballot(member: Any, X: Table, classes: Labels) -> Floats:
-    """(n, K): a member's probabilities. Its columns follow its `classes_`, or else are sorted."""
+def soft_votes(member: Any, X: Table, classes: Labels) -> Floats:
+    """(n, K): a member's probabilities, with a column for each of `classes`."""
     if isinstance(member, Constant):
         return (member.predict(X)[:, None] == classes).astype(float)
     p = np.asarray(member.predict_proba(X.copy()), float)
-    own_classes = np.asarray(getattr(member, "classes_", classes))
+    own_classes = np.asarray(getattr(member, "classes_", classes))  # if it has none: sorted
     if p.shape != (len(X), len(own_classes)):
         raise InputError(
             f"{type(member).__name__}.predict_proba must return a probability for each row and "
             f"class, {(len(X), len(own_classes))} here, but its result has shape {p.shape}."
         )
-    return p @ (own_classes[:, None] == classes)
+    return p @ (own_classes[:, None] == classes)  # moves each column to its class's place

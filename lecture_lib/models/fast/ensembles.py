@@ -12,13 +12,13 @@ from lecture_lib.models.base import likeliest
 from lecture_lib.models.fast.batch import Batch, BatchTree
 from lecture_lib.models.fast.grower import FeatureDraw, grow_levels
 from lecture_lib.models.fast.rows import SortedTable
-from lecture_lib.models.members import NO_VOTE, Poll, Trainer
+from lecture_lib.models.members import NO_VOTE, Trainer, VoteCollector
 from lecture_lib.models.trees.boxes import Boxes
 
 BATCH = 2**16  # rows × trees that are grown, or asked, at once
 
 
-class TreePoll(Poll):
+class TreeVoteCollector(VoteCollector):
     """The rows are coded once for all the trees, and a batch's trees are walked together."""
 
     def read(self, X: Table) -> Floats:
@@ -44,9 +44,10 @@ class TreePoll(Poll):
 class TreeTrainer(Trainer):
     """Fits copies of a `DecisionTree`. The rows are sorted only once, and a sample is weights."""
 
-    def __init__(self, model: Any, X: Floats, y: Ints, poll: Poll) -> None:
-        self.model, self.poll = replace(model), TreePoll(poll.columns, poll.classes, poll.user)
-        self.data = SortedTable(X, y, poll.columns, len(poll.classes))
+    def __init__(self, model: Any, X: Floats, y: Ints, collector: VoteCollector) -> None:
+        self.model = replace(model)
+        self.collector = TreeVoteCollector(collector.columns, collector.classes, collector.user)
+        self.data = SortedTable(X, y, collector.columns, len(collector.classes))
         self.X, self.y, self.takes_weights = self.data.values, y, True
 
     def fit_weighted(self, weights: np.ndarray) -> Any:
@@ -58,14 +59,13 @@ class TreeTrainer(Trainer):
     def fit_samples(
         self, times_drawn: np.ndarray, features: FeatureDraw | None = None
     ) -> list[Any]:
+        columns, classes = self.collector.columns, self.collector.classes
         members, at_once = [], max(BATCH // len(self.y), 1)
         for first in range(0, len(times_drawn), at_once):
             weights = times_drawn[first : first + at_once]
             batch = Batch(grow_levels(self.data, weights, self.model._settings(), features, first))
             for tree in (BatchTree(batch, root) for root in range(len(weights))):
-                members.append(
-                    replace(self.model)._adopt(tree, self.poll.columns, self.poll.classes)
-                )
+                members.append(replace(self.model)._set_tree(tree, columns, classes))
         return members
 
 

@@ -1,4 +1,4 @@
-"""How mixed a set of rows is, and how much a split unmixes it.
+"""Impurity (how mixed a set of rows is), and how much a split lowers it.
 
 `counts` is a count for each class, such as [9, 5]. A `table` is the contingency table that one
 draws by hand: a line of class counts for each branch. Given a stack of counts or of tables, each
@@ -91,7 +91,7 @@ def contingency_table(x: Floats, Y: Floats) -> tuple[Floats, Floats]:
     """
     values = np.unique(x)
     table = np.zeros((len(values), Y.shape[1]))
-    np.add.at(table, values.searchsorted(x), Y)
+    np.add.at(table, values.searchsorted(x), Y)  # add each row's Y to the line of its value
     return values, table
 
 
@@ -100,12 +100,12 @@ def threshold_tables(table: Floats) -> Floats:
 
     From a (values, K) table, this makes a stack of them, (values - 1, 2, K).
     """
-    running = table.cumsum(axis=0)
-    left, right = running[:-1], running[-1] - running[:-1]
-    return np.array([left, right]).swapaxes(0, 1)
+    so_far = table.cumsum(axis=0)
+    left, total = so_far[:-1], so_far[-1]
+    return np.array([left, total - left]).swapaxes(0, 1)
 
 
 def midpoint(below: Any, above: Any) -> Floats:
     """The threshold between two neighbouring values: below ≤ θ < above, despite rounding."""
-    middle = below / 2 + above / 2
+    middle = below / 2 + above / 2  # halve first, as the sum could overflow
     return np.where(middle < above, middle, below)

@@ -35,7 +35,7 @@ class Rows(NamedTuple):
     categorical: Bools  # (d,): which features are categories
 
     def take(self, part: Floats | Bools) -> "Rows":
-        """This much of each row."""
+        """The rows with `part` above 0, each scaled by it. True is all of a row, False none."""
         kept = part > 0
         parts, weights = part * self.part, part * self.weight
         return Rows(self.X[kept], self.Y[kept], parts[kept], weights[kept], self.categorical)
@@ -83,19 +83,19 @@ class Node:
 
 def grow(D: Rows, settings: Settings, depth: int = 0) -> Node:
     """The tree for the rows D."""
-    node = Node(counts=D.weight @ D.Y, depth=depth)
+    node = Node(counts=D.weight @ D.Y, depth=depth)  # the total weight of each class
     if is_pure(D) or depth == settings.max_depth:
         return node
     candidates = [best_split(D, f, settings) for f in range(D.X.shape[1])]
     node.split = choose([c for c in candidates if c is not None], settings)
     if node.split is not None:
-        for part in node.split.send(D.X[:, node.split.feature]):
+        for part in node.split.send(D.X[:, node.split.feature]):  # once for each branch
             node.children.append(grow(D.take(part), settings, depth + 1))
     return node
 
 
 def is_pure(D: Rows) -> bool:
-    """Whether less than one whole row lies outside the commonest class."""
+    """Whether all the rows have one class, but for parts that add up to less than a row."""
     rows_by_class = D.part @ D.Y
     return rows_by_class.sum() - rows_by_class.max() < 1 - TOLERANCE
 
@@ -108,7 +108,7 @@ def choose(candidates: list[Candidate], settings: Settings) -> Split | None:
     if settings.criterion.ratio:  # C4.5: the best ratio among those of at least average gain
         average = sum(c.gain for c in candidates) / len(candidates)
         allowed = [c for c in allowed if c.gain >= average - TOLERANCE]
-        scores = [c.gain / max(c.split_info, TOLERANCE) for c in allowed]
+        scores = [c.gain / max(c.split_info, TOLERANCE) for c in allowed]  # never divide by 0
     else:
         scores = [c.gain for c in allowed]
     return allowed[first_best(np.array(scores))].split
@@ -122,17 +122,17 @@ def best_split(D: Rows, f: int, settings: Settings) -> Candidate | None:
     values, table = criteria.contingency_table(x, (D.weight[:, None] * D.Y)[known])
     if len(values) < 2:
         return None
-    n_rows: Any = np.bincount(values.searchsorted(x), D.part[known])  # that have each value
+    n_rows: Any = np.bincount(values.searchsorted(x), D.part[known])  # by value, without weights
 
-    # For each way: its contingency table, (ways, branches, K), and the rows in its branches.
+    # For each way to split: its contingency table, (ways, branches, K), and its branches' sizes.
     if D.categorical[f]:
         ways = groupings(table, criterion.binary, total)
-        tables, sizes = ways @ table, ways @ n_rows
+        tables, sizes = ways @ table, ways @ n_rows  # @ adds up the values in each branch
     else:
         tables, sizes = criteria.threshold_tables(table), criteria.threshold_tables(n_rows)
 
     gains = criteria.gain(tables, criterion.impurity)
-    gains *= table.sum() / total  # rows with a missing value gain nothing
+    gains *= table.sum() / total  # × the proportion of D whose value is not missing
     gains[too_small(sizes, settings.min_samples_leaf)] = -np.inf
     best = int(first_best(gains))
     if gains[best] == -np.inf:
@@ -152,25 +152,27 @@ def best_split(D: Rows, f: int, settings: Settings) -> Candidate | None:
 
 
 def groupings(table: Floats, binary: bool, total: float) -> Bools:
-    """(ways, branches, values): for each way to group the categories, who is in each branch."""
+    """(ways, branches, values): for each way to group the categories, True where a value goes."""
     v = len(table)
     if not binary:  # ID3 and C4.5 have one way: a branch for each value
         return np.eye(v, dtype=bool)[None]
     if v <= MAX_SUBSET_VALUES:
         return two_subsets(v)
-    # Too many subsets: line the values up by their proportion of the commonest class, and cut.
+    # Too many subsets: sort the values by their proportion of the commonest class, and try the
+    # v - 1 cuts of that order. Rounding keeps equal proportions equal.
     commonest = first_best(table.sum(axis=0) / total)
     order = criteria.proportions(table)[:, commonest].round(9).argsort(kind="stable")
-    place = order.argsort()
-    before_cut = place < np.arange(1, v)[:, None]
+    rank = order.argsort()  # each value's place in that order
+    before_cut = rank < np.arange(1, v)[:, None]
     left = before_cut == before_cut[:, :1]  # the side that has the first value
     return np.stack([left, ~left], axis=1)
 
 
 def two_subsets(v: int) -> Bools:
     """The 2ᵛ⁻¹ - 1 ways to part v values in two, with the first value on the left."""
+    # Count in binary: value i goes right if digit i is 1. In an even number, digit 0 is 0.
     even_numbers = np.arange(2, 2**v, 2)[:, None]
-    right = even_numbers // 2 ** np.arange(v) % 2 == 1  # binary digit i says where value i goes
+    right = (even_numbers // 2 ** np.arange(v)) % 2 == 1
     return np.stack([~right, right], axis=1)
 
 
@@ -179,12 +181,13 @@ def too_small(sizes: Floats, min_samples_leaf: int) -> Bools | np.bool_:
     big_enough = sizes >= min_samples_leaf - TOLERANCE
     if min_samples_leaf > 1:
         return ~big_enough.all(axis=1)
-    return big_enough.sum(axis=1) < 2  # a value that only part of a row has is no obstacle
+    # Missing values can leave a branch with less than a row. Allow that, if two branches have one.
+    return big_enough.sum(axis=1) < 2
 
 
 def first_best(scores: Floats) -> Ints:
     """Where the first of the highest scores is, along the first axis."""
-    return (scores >= scores.max(axis=0) - TOLERANCE).argmax(axis=0)
+    return (scores >= scores.max(axis=0) - TOLERANCE).argmax(axis=0)  # the first True
 
 
 class Tree:
@@ -212,8 +215,8 @@ class Tree:
 
 
 def descend(root: Node, X: Floats) -> Iterator[tuple[Node, Ints, Floats]]:
-    """Send rows down a tree. Yield each node where some stop: it, which rows, and what part."""
-    waiting = [(root, np.arange(len(X)), np.ones(len(X)))]
+    """Send rows down a tree. Wherever some stop, yield the node, the rows and the part of each."""
+    waiting = [(root, np.arange(len(X)), np.ones(len(X)))]  # a tree may be too deep for recursion
     while waiting:
         node, rows, part = waiting.pop()
         if node.split is None:
