@@ -210,6 +210,9 @@ def write_baseline() -> Code:
             "You scored it on the rows that it learnt from.": lambda train, _: baseline(
                 train, train
             ),
+            "That is the commonest label. Return its accuracy on `y_test`.": lambda train, _: max(
+                train, key=train.count
+            ),
             "`max` alone gives the label that is last in the alphabet.": lambda train, test: (
                 baseline([max(train)], test)
             ),

@@ -336,7 +336,7 @@ def catch_nearly_all() -> Experiment:
         },
         follows={"specificity": specificity},
         hints=[
-            "Scrub the first explorer of this chapter, or call `ll.metrics.roc_curve`.",
+            "Move the slider of this chapter's first explorer, or call `ll.metrics.roc_curve`.",
             Hint(
                 "`np.argmax(tpr >= 0.95)` is the first place on the curve that is high enough.",
                 "threshold",
@@ -347,7 +347,7 @@ def catch_nearly_all() -> Experiment:
             f"TPR first reaches 0.95 at a radius of {thresholds[i]:g}, which finds {c.tp} of "
             f"{c.tp + c.fn} malignant tumours. It clears {c.tn} of {c.tn + c.fp} benign ones, a "
             f"specificity of {c.specificity:.3f}. On the slider the best stop is {stop}, with "
-            f"{specificity(stop):.3f}. The last few positives are dear."
+            f"{specificity(stop):.3f}. The last few positives cost many false alarms."
         ),
     )
 

@@ -196,6 +196,12 @@ def perceptron_update() -> Code:
             ),
             DOUBLED: lambda w, x, t: w + 2 * t * x * (t * (w @ x) <= 0),
             "It changes the weights even when the row is right.": lambda w, x, t: w + t * x,
+            "It returns nothing when the row is right. Return `w` then.": (
+                lambda w, x, t: w + t * x if t * (w @ x) <= 0 else None
+            ),
+            "`w * x` is an array of products. The score is their sum, `w @ x`.": (
+                lambda w, x, t: w + t * x if t * (w * x) <= 0 else w
+            ),
             "It moves the score further the wrong way.": (
                 lambda w, x, t: w - t * x * (t * (w @ x) <= 0)
             ),
@@ -235,6 +241,12 @@ def one_of_k() -> Code:
             "Those are the fitted values. Turn each row of them into a class.": fitted,
             "That finds the best row for each class, not the best class for each row.": (
                 lambda X, y, X_new: fitted(X, y, X_new).argmax(axis=0)
+            ),
+            "Without `axis=1`, `argmax` gives one position in the whole table.": (
+                lambda X, y, X_new: fitted(X, y, X_new).argmax()
+            ),
+            "That is each row's largest fitted value. Return its position, with `argmax`.": (
+                lambda X, y, X_new: fitted(X, y, X_new).max(axis=1)
             ),
             "That fits one line to the class numbers, as if they were quantities.": (
                 lambda X, y, X_new: (X_new @ np.linalg.solve(X.T @ X, X.T @ y)).round()

@@ -41,7 +41,7 @@ def one_gradient_step(seed: int = 0) -> Problem:
         question=f"A logistic model has $(w_0, w_1) = {_written(w)}$ and these training rows.\n\n"
         f"{table}\n\nGive `p`, each row's probability of class 1; `J`, the log-likelihood; the "
         rf"`gradient` of $J$; and `w` after one step of gradient ascent with $\eta = {rate}$. "
-        "Keep three decimals as you work.",
+        "Keep four decimals as you work.",
         parts={
             "p": Part(
                 p.tolist(),
@@ -113,7 +113,7 @@ def one_newton_step(seed: int = 0) -> Problem:
     return Problem(
         question=rf"The model $p = \sigma(wx)$ has one weight, now ${w}$, and no intercept."
         f"\n\n{table}\n\nGive the `first` and `second` derivatives of the log-likelihood $J$, and "
-        "`w` after one full step of Newton's method. Keep three decimals as you work.",
+        "`w` after one full step of Newton's method. Keep four decimals as you work.",
         parts={
             "first": Part(
                 slope,
@@ -199,6 +199,10 @@ def newton_step() -> Code:
         D = np.diag(p * (1 - p))
         return w + np.linalg.solve(X.T @ D @ X, X.T @ (y - p))
 
+    def not_inverted(w: Floats, X: Floats, y: Floats) -> Floats:
+        p = expit(X @ w)
+        return w + X.T @ np.diag(p * (1 - p)) @ X @ X.T @ (y - p)
+
     return Code(
         question="Write `newton_step(w, X, y)`, which returns the weights after one full step of "
         "Newton's method. Use `X` as it is, with any number of columns. `y` holds 0s and 1s.",
@@ -210,6 +214,7 @@ def newton_step() -> Code:
             "That is the step alone. Return the new weights.": (
                 lambda w, X, y: newton_step(w, X, y) - w
             ),
+            "The gradient is multiplied by the Hessian. Use the Hessian's inverse.": not_inverted,
             "$D$ is missing from the Hessian.": (
                 lambda w, X, y: w + np.linalg.solve(X.T @ X, X.T @ (y - expit(X @ w)))
             ),
@@ -252,7 +257,8 @@ def without_the_cold_flights() -> Experiment:
     return Experiment(
         question="Fit the Challenger flights on temperature alone, and find the temperature at "
         "which damage has `even_odds`. Then refit on only the flights at 65 °F or more. Give that "
-        "model's `slope` $w_1$, and its probability of damage at 31 °F, `risk`.",
+        "model's `slope` $w_1$, and its probability of damage at 31 °F, `risk`, each to four "
+        "decimals.",
         parts={
             "even_odds": Part(
                 -w0 / w1,

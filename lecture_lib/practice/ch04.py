@@ -62,7 +62,7 @@ def spam_posterior(seed: int = 0, table: Ints | None = None) -> Problem:
     working = "\n".join(
         rf"- {name}: $\frac{{{n[c]}}}{{{n.sum()}}} \times \frac{{{counts[c, 0]}+1}}{{{n[c]}+3}}"
         rf" \times \frac{{{counts[c, 1]}+1}}{{{n[c]}+2}} = {prior[c]:.4f} \times "
-        rf"{factors[c, 0]:.4f} \times {factors[c, 1]:.4f} = {products[c]:.4f}$"
+        rf"{factors[c, 0]:.4f} \times {factors[c, 1]:.4f} = {products[c]:#.4g}$"
         for c, name in enumerate(["spam", "ham"])
     )
     return Problem(
@@ -70,7 +70,7 @@ def spam_posterior(seed: int = 0, table: Ints | None = None) -> Problem:
         f"A new message comes from a **{SENDERS[sender]}** and has **{LINKS[link]}**. Use naive "
         "Bayes with smoothing $s = 1$ on the features (not on the prior). Find the two factors for "
         "spam, `sender` and `link`; each class's product of prior and factors, `spam` and `ham`; "
-        "and the `posterior` probability of spam.",
+        "and the `posterior` probability of spam. Keep four significant figures.",
         parts={
             "sender": factor(0),
             "link": factor(1),
@@ -110,7 +110,7 @@ def spam_posterior(seed: int = 0, table: Ints | None = None) -> Problem:
             ),
         ],
         worked=f"Prior × sender × link:\n\n{working}\n\nThe posterior of spam is "
-        f"{products[0]:.4f} / ({products[0]:.4f} + {products[1]:.4f}) = {posterior:.3f}.",
+        f"{products[0]:#.4g} / ({products[0]:#.4g} + {products[1]:#.4g}) = {posterior:#.4g}.",
     )
 
 
@@ -206,6 +206,10 @@ def smooth_counts() -> Code:
             "The total gains `s` for every value, not once.": lambda c, s: (c + s) / (c.sum() + s),
             "That is the m-estimate, which shares `s` among the values. Here each gains all of "
             "`s`.": lambda c, s: (c + s / len(c)) / (c.sum() + s),
+            "The total gains `s` for every value, not 1.": lambda c, s: (c + s) / (c + 1).sum(),
+            "It takes every feature to have two values. There are `len(counts)`.": (
+                lambda c, s: (c + s) / (c.sum() + 2 * s)
+            ),
             "It adds 1, whatever `s` is.": lambda c, s: (c + 1) / (c + 1).sum(),
         },
         hints=["Add `s` to every count.", "The probabilities must still sum to 1."],
@@ -238,6 +242,9 @@ def logs_to_posterior() -> Code:
         inputs=inputs,
         mistakes={
             "Every product underflowed to 0, and 0/0 is NaN.": underflows,
+            "`axis=1` adds across the classes. Add across the features, with `axis=0`.": (
+                lambda prior, logs: posterior(prior, logs.T)
+            ),
             "The prior is not used.": lambda p, logs: posterior(np.ones_like(p), logs),
             "The prior was added to logs without being made a log.": (
                 lambda p, logs: posterior(np.exp(p), logs)

@@ -1,5 +1,6 @@
 """Exercises on decision trees."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -224,6 +225,11 @@ def write_gain() -> Code:
             "NumPy makes 0 × log 0 a NaN. Leave out the counts that are 0.": (
                 lambda table: criteria.gain(table) if table.all() else np.nan
             ),
+            "0 has no logarithm. Leave out the counts that are 0.": (
+                lambda table: criteria.gain(table) if table.all() else math.log2(0.0)
+            ),
+            "The sign is wrong. Entropy is −Σ p log₂ p, and the gain is the entropy before the "
+            "split minus the entropy after it.": scaled(-1),
         },
         hints=[
             "Write a helper for the entropy of one line of counts, and use it for the node too.",
@@ -262,17 +268,22 @@ def write_threshold() -> Code:
         below = x[x < best].max()
         return below if np.sum(x == below) > 1 else best
 
+    def has_one_winner(scores: Floats) -> bool:
+        return bool(np.sum(scores > scores.max() - 1e-6) == 1)
+
     def inputs(rng: np.random.Generator) -> tuple[Floats, Ints]:
         entropy_must_differ = rng.random() < 0.4  # by chance, it seldom does
-        while True:  # until there is one clear winner, so that no rule for ties is needed
+        while True:  # until each way of scoring has one winner, so that ties need no rule
             n = rng.integers(6, 13)
             x, y = rng.integers(1, 10, n).astype(float), rng.integers(3, size=n)
             tables = np.array(list(cuts(x, y).values()))
-            gains = criteria.gini_gain(tables) if len(tables) > 1 else np.zeros(2)
-            if np.sum(gains > gains.max() - 1e-6) == 1:
-                bits = criteria.gain(tables)
-                if not entropy_must_differ or bits[gains.argmax()] < bits.max() - 1e-6:
-                    return x, y
+            if len(tables) < 2:
+                continue
+            gains, bits = criteria.gini_gain(tables), criteria.gain(tables)
+            unweighted = -criteria.gini(tables).mean(axis=1)
+            is_clear = all(map(has_one_winner, (gains, bits, unweighted)))
+            if is_clear and not (entropy_must_differ and bits.argmax() == gains.argmax()):
+                return x, y
 
     return Code(
         question="Write `best_threshold(x, y)`: of the midpoints between neighbouring distinct "

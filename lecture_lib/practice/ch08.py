@@ -186,7 +186,8 @@ def write_folds() -> Code:
             "Each training set includes its test set.": lambda n, k: [
                 (range(n), test) for _, test in make_folds(n, k)
             ],
-            "That cuts blocks, as scikit-learn's `KFold` does. Here, deal.": lambda n, k: [
+            "That cuts blocks, as scikit-learn's `KFold` does. Here the folds take the rows in "
+            "turn.": lambda n, k: [
                 (np.delete(np.arange(n), block), block) for block in np.array_split(range(n), k)
             ],
             "When k does not divide n, the last rows are lost.": lambda n, k: make_folds(

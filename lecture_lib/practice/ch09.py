@@ -228,7 +228,7 @@ def weighted_vote() -> Code:
         return variant
 
     mistakes = {
-        "That counts heads, and ignores the vote weights in `says`.": tallied_by(len),
+        "That gives each member one vote, and ignores the weights in `says`.": tallied_by(len),
         "That obeys the largest vote weight, which the others can outvote together.": tallied_by(
             max
         ),

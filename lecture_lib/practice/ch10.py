@@ -96,7 +96,7 @@ def judge_a_rule(seed: int = 0) -> Problem:
             "support": lambda correct: correct / n,
         },
         hints=[
-            Hint("Cover the last column, and tick the rows that meet both conditions.", "covered"),
+            Hint("Ignore the last column, and mark the rows that meet both conditions.", "covered"),
             Hint(f"Of the rows that meet both conditions, how many say {rule.then}?", "correct"),
             Hint(
                 "With n rows in the table, coverage is covered / n, accuracy is correct / covered, "

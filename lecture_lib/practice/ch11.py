@@ -101,6 +101,12 @@ def chi_squared_by_hand(seed: int = 0) -> Problem:
     yates = "That has Yates's correction, which SciPy applies by default. This course does not."
     divisor = "Divide each squared difference by the expected count, not the observed one."
     table = markdown_table(["", "spam", "not spam"], zip(["link", "no link"], *observed.T))
+
+    def from_first_cell(expected: float) -> float:
+        """χ², if the other three expected counts are found from the totals by subtraction."""
+        cells = observed + (expected - observed[0, 0]) * np.array([[1, -1], [-1, 1]])
+        return float(((observed - cells) ** 2 / cells).sum())
+
     return Problem(
         question=(
             f"E-mails were counted by class and by whether they hold a link.\n\n{table}\n\n"
@@ -141,7 +147,10 @@ def chi_squared_by_hand(seed: int = 0) -> Problem:
                 },
             ),
         },
-        follows={"term": lambda expected: (observed[0, 0] - expected) ** 2 / expected},
+        follows={
+            "term": lambda expected: (observed[0, 0] - expected) ** 2 / expected,
+            "chi2": from_first_cell,
+        },
         hints=[
             Hint(
                 "Write down the totals of each row and column. A cell's expected count is its row "

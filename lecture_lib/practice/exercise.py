@@ -184,17 +184,19 @@ class Problem(Exercise):
             return alone
         doubtful = [n for n in used if not results[n]]
         sources = f"your `{'` and `'.join(doubtful or used)}`"
-        is_carried = fit(typed[name][0], carried, part.tolerance) >= Fit.NEAR
+        to_carried, to_answer = (
+            fit(typed[name][0], value, part.tolerance) for value in (carried, part.answer)
+        )
         if not doubtful and any(self.parts[n].accepts for n in used):
             own = replace(part, answer=carried, accepts=None).judge(given[name])
             if alone and own.status == "wrong":
                 return wrong(f"does not belong to {sources}.")
             return alone if own and part.accepts else own
-        if alone or not is_carried:
+        if alone or to_carried < Fit.NEAR:
             return alone
         if any(results[n].status == "wrong" for n in used):
             return wrong(f"follows from {sources}, so correct that first.")
-        if alone.cause:
+        if alone.cause or to_carried <= to_answer:  # an earlier rounding explains nothing
             return alone
         return verdict(
             "unclear", f"is off, because it carries the rounding of {sources}. {MORE_DIGITS}"

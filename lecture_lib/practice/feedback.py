@@ -88,7 +88,8 @@ def _written(value: Any, figures: int) -> str:
         items = [_written(item, figures) for item in value[:LONGEST_QUOTE]]
     else:
         return repr(value)
-    return brackets[0] + ", ".join(items) + brackets[1]
+    comma = "," if brackets == "()" and len(items) == 1 else ""
+    return brackets[0] + ", ".join(items) + comma + brackets[1]
 
 
 def quote_arguments(case: Sequence[Any], names: Sequence[str] = ()) -> str:

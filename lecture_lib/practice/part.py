@@ -18,7 +18,10 @@ from lecture_lib.practice.answers import (
 from lecture_lib.practice.closeness import FURTHEST, Fit, fit, rounded
 from lecture_lib.practice.feedback import Verdict, quote, verdict, wrong
 
-COMMA = "Python reads a comma as the start of another value. Write `0.75`, not `0,75`."
+COMMA = (
+    "Python reads a comma as the start of another value. "
+    "Write `0.75`, not `0,75`, and `12000`, not `12,000`."
+)
 MORE_DIGITS = "Give four significant figures, and keep as many in your working."
 
 

@@ -219,3 +219,22 @@ def test_the_same_functions_are_right_without_their_mistakes():
 def test_the_gain_ratio_that_the_question_about_ids_states():
     ids = pd.DataFrame({"id": list("abcdefghijklmnop")})
     assert ll.split_table(ids, [0, 1] * 8).gain_ratio.item() == pytest.approx(0.25)
+
+
+def test_entropy_for_gini_is_named_whichever_way_ties_are_broken():
+    def by_entropy(x, y):
+        def after(t):
+            return sum(len(side) * entropy(side) for side in (y[x <= t], y[x > t]))
+
+        values = np.unique(x)[::-1]
+        return min((values[:-1] + values[1:]) / 2, key=after)
+
+    for seed in range(8):
+        assert "entropy" in ch05.write_threshold().check(by_entropy, seed).cause
+
+
+def test_the_worked_products_and_posterior_are_right_when_typed_back():
+    for seed in range(30):
+        problem = ch04.spam_posterior(seed)
+        spam, ham, posterior = re.findall(r"\d\.\d+", problem.worked)[-3:]
+        assert problem.check(spam=spam, ham=ham, posterior=posterior).text.count("✓") == 3

@@ -186,8 +186,13 @@ WRONG_FUNCTIONS = [
     (ch08.write_leave_one_out, "d[i] = np.inf", "d = np.delete(d, i)", "out of `y`"),
     (ch08.write_leave_one_out, "np.abs", "", "sign"),
     (ch08.write_leave_one_out, "np.mean", "sum", "count"),
-    (ch09.weighted_vote, "sum(s for", "sum(1 for", "heads"),
-    (ch09.weighted_vote, "max(totals, key=totals.get)", "max(labels, key=labels.count)", "heads"),
+    (ch09.weighted_vote, "sum(s for", "sum(1 for", "one vote"),
+    (
+        ch09.weighted_vote,
+        "max(totals, key=totals.get)",
+        "max(labels, key=labels.count)",
+        "one vote",
+    ),
     (ch09.weighted_vote, "max(totals, key=totals.get)", "max(totals)", "alphabet"),
     (ch09.weighted_vote, "totals, key=totals.get", "totals.values()", "total"),
     (ch09.reweight, ALPHA, "0.5 * np.log((1 - e) / e)", "many books"),
@@ -455,3 +460,9 @@ def test_an_accuracy_a_point_off_is_not_right():
     for name in ("before", "after"):
         part = experiment.parts[name]
         assert part.judge(round(part.answer, 2)) and not part.judge(part.answer - 0.009)
+
+
+def test_a_chi_squared_from_whole_expected_counts_is_only_too_rough():
+    observed, expected = np.array([54, 12, 12, 34]), np.array([39, 27, 27, 19])
+    chi2 = round(((observed - expected) ** 2 / expected).sum(), 2)
+    assert ch11.chi_squared_by_hand().check(expected=39, chi2=chi2).status == "unclear"

@@ -219,3 +219,23 @@ def test_a_mistake_that_raises_is_known_by_its_error():
     exercise = summing(mistakes={"No such method.": lambda x: x.total()})
     assert exercise.check(lambda x: x.total()).cause == "No such method."
     assert not exercise.check(lambda x: x.other()).cause
+
+
+def test_an_earlier_rounding_is_blamed_only_if_it_explains_the_value():
+    problem = Problem(
+        parts={
+            "k": Part(15),
+            "a": Part(0.5263, {"Near.": 0.5294}),
+            "b": Part(0.10102, {"Other.": 0.1025}),
+        },
+        follows={"a": lambda k: 0.5263, "b": lambda a: 0.19194 * a},
+        **HELP,
+    )
+    for typed in ({"k": 15, "a": 0.53}, {"a": 0.53, "b": 0.1}):
+        name, value = list(typed.items())[-1]
+        alone = problem.parts[name].judge(value)
+        assert alone.status == "unclear" and alone.text[1:] in problem.check(**typed).text
+
+
+def test_a_tuple_of_one_is_shown_as_python_writes_it():
+    assert quote([("d",), ("d", "e")]) == quote("[('d',), ('d', 'e')]")
