@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import sqlite3
 import sys
 from collections.abc import Iterator
@@ -13,9 +12,11 @@ from typing import Any
 from lecture_lib.errors import InputError
 from lecture_lib.homework.paper import Item, Mark, Paper, Standing
 from lecture_lib.homework.roster import Roster
+from lecture_lib.whole_files import write
 
 FORMAT = 2
 INDEX = "assignment.json"
+OWNER_ONLY = 0o600
 PUBLIC = "students"
 PRIVATE = ("keys", "papers", "archive", "received", "results", "autograded", "feedback", "source")
 PRIVATE_FILES = (INDEX, "secret", "gradebook.db", "grades.csv", ".grades.csv", "summary.html")
@@ -36,7 +37,7 @@ class Folder:
     def save(self) -> None:
         index = {"format": FORMAT, **asdict(self)}
         del index["path"]
-        write(self.path / INDEX, json.dumps(index, indent=1), private=True)
+        write(self.path / INDEX, json.dumps(index, indent=1), OWNER_ONLY)
 
     def protect(self) -> None:
         """Close answers and marks to other users, and the folder too if it holds nothing else."""
@@ -112,17 +113,3 @@ def read_json(path: Path) -> Any:
         return json.loads(path.read_bytes())
     except ValueError:
         raise InputError(f"{path} is damaged. Restore it from a backup.") from None
-
-
-def write(path: Path, content: str | bytes, private: bool = False) -> None:
-    """Write all of a file or none of it, however the program is interrupted."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        draft.touch(0o600 if private else 0o666)
-        if private and path.exists():  # its owner may have opened it to fellow markers
-            os.chmod(draft, path.stat().st_mode)
-        draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from lecture_lib.homework import handout
-from lecture_lib.homework.folder import Folder, write
+from lecture_lib.homework.folder import Folder
 from lecture_lib.homework.markup import cell_html, outputs_html
 from lecture_lib.homework.paper import Marks, Paper
 from lecture_lib.homework.work import Cell, Work
 from lecture_lib.publish.prose import to_html
+from lecture_lib.whole_files import write
 
 HEAD = Path(__file__).with_name("formgrader.html").read_text(encoding="utf-8")
 

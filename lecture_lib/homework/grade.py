@@ -16,7 +16,7 @@ from lecture_lib.homework import formgrader, gradebook, handout, limits
 from lecture_lib.homework.choosing import Attempt, choose, is_newer
 from lecture_lib.homework.classmates import Classmates
 from lecture_lib.homework.downloads import open_download
-from lecture_lib.homework.folder import locked, read_index, write
+from lecture_lib.homework.folder import locked, read_index
 from lecture_lib.homework.inbox import Inbox, Received, signature
 from lecture_lib.homework.marking import mark_work, read_paper
 from lecture_lib.homework.migration import open_folder
@@ -29,6 +29,7 @@ from lecture_lib.homework.settle import Decision
 from lecture_lib.homework.status import let_marks_stand
 from lecture_lib.homework.work import Slot, Work, find_work, read_notebook
 from lecture_lib.inputs import check_number
+from lecture_lib.whole_files import write
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 LISTED = 5  # of a student's files that cannot be graded; a project folder has thousands

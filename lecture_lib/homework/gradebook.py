@@ -15,9 +15,10 @@ from sqlalchemy.exc import DBAPIError
 
 from lecture_lib.errors import InputError
 from lecture_lib.homework import handout
-from lecture_lib.homework.folder import Folder, write
+from lecture_lib.homework.folder import OWNER_ONLY, Folder
 from lecture_lib.homework.paper import Marks, Paper
 from lecture_lib.homework.work import Work, digest_of
+from lecture_lib.whole_files import write
 
 COURSE = "default_course"
 CONFIG = f"""# Start JupyterLab in this folder, and Formgrader opens its gradebook.
@@ -49,7 +50,7 @@ def open_gradebook(folder: Folder) -> Iterator[Gradebook]:
     database = folder.path.resolve() / "gradebook.db"
     try:
         if not database.exists():  # whole, or not at all
-            write(draft := database.with_name(".gradebook.new"), b"", private=True)
+            write(draft := database.with_name(".gradebook.new"), b"", OWNER_ONLY)
             Gradebook(_url(draft), COURSE).close()
             draft.replace(database)
         with Gradebook(_url(database), COURSE) as book:

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from lecture_lib.errors import InputError
 from lecture_lib.homework.downloads import File
-from lecture_lib.homework.folder import Folder, read_json, write
+from lecture_lib.homework.folder import Folder, read_json
 from lecture_lib.homework.owners import Owners
 from lecture_lib.homework.work import read_notebook
+from lecture_lib.whole_files import write
 
 
 @dataclass

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 
 from lecture_lib.errors import InputError
 from lecture_lib.homework import gradebook, handout
-from lecture_lib.homework.folder import INDEX, PRIVATE, Folder, locked, write
+from lecture_lib.homework.folder import INDEX, OWNER_ONLY, PRIVATE, Folder, locked
 from lecture_lib.homework.marking import judge_part, mark_parts, mark_work, read_paper
 from lecture_lib.homework.migration import open_folder
 from lecture_lib.homework.paper import Marks, Paper, plain
@@ -22,6 +22,7 @@ from lecture_lib.homework.source import read_source
 from lecture_lib.homework.values import decode, encode
 from lecture_lib.homework.work import find_work, read_notebook
 from lecture_lib.progress_bar import progress
+from lecture_lib.whole_files import write
 
 DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\..*)?")  # Windows keeps these names
 SMALL_CLASS = 30  # below it, a guess may fit many students by chance
@@ -60,7 +61,7 @@ def release(source_path: Path, roster_path: Path, out: Path) -> str:
         if (out / "secret").exists() and (out / "secret").read_text().strip() not in ("", secret):
             raise InputError(f"Another release has just written {out}. Run this one again.")
         folder.protect()
-        write(out / "secret", secret, private=True)
+        write(out / "secret", secret, OWNER_ONLY)
         _write(folder, roster, papers)
     return "\n".join(
         [

@@ -10,10 +10,11 @@ from collections import Counter
 from nbgrader.api import Gradebook
 
 from lecture_lib.homework import pages
-from lecture_lib.homework.folder import Folder, write
+from lecture_lib.homework.folder import OWNER_ONLY, Folder
 from lecture_lib.homework.inbox import Inbox
 from lecture_lib.homework.paper import Item, total
 from lecture_lib.homework.status import LOOKS, Row, row_of
+from lecture_lib.whole_files import write
 
 LISTED = 10  # rows in the terminal; grades.csv has them all
 
@@ -32,7 +33,7 @@ def write_reports(inbox: Inbox, book: Gradebook) -> str:
     _replace_grades(folder, _table(folder, paper.questions, rows))
     statuses = Counter(row.status for row in rows)
     counted = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    write(folder.path / "summary.html", pages.summary(paper, counted, rows), private=True)
+    write(folder.path / "summary.html", pages.summary(paper, counted, rows), OWNER_ONLY)
     return "\n".join([f"{counted}.", *_advice(folder, rows)])
 
 
@@ -68,8 +69,8 @@ def _replace_grades(folder: Folder, table: str) -> None:
     if path.exists() and not (as_written.exists() and as_written.read_bytes() == path.read_bytes()):
         copies = (folder.path / f"grades-edited-{n}.csv" for n in itertools.count(1))
         path.rename(next(copy for copy in copies if not copy.exists()))
-    write(path, table, private=True)
-    write(as_written, table, private=True)
+    write(path, table, OWNER_ONLY)
+    write(as_written, table, OWNER_ONLY)
 
 
 def _table(folder: Folder, questions: list[Item], rows: list[Row]) -> str:

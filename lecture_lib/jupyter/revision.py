@@ -13,7 +13,7 @@ from lecture_lib.jupyter.answers import RIGHT, TRIED, UNTOUCHED, Sheet, read_she
 from lecture_lib.jupyter.cells import KEY, QUESTION, Json, dump, outline, source, statement
 from lecture_lib.jupyter.edition import Edition
 from lecture_lib.jupyter.record import Record
-from lecture_lib.jupyter.update import write
+from lecture_lib.whole_files import write
 
 INTRODUCTION = """# Revision
 

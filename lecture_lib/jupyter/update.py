@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import shutil
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
@@ -16,6 +15,7 @@ from lecture_lib.jupyter.edition import Edition
 from lecture_lib.jupyter.merge import Merge
 from lecture_lib.jupyter.record import Record, first_release, infer_base
 from lecture_lib.jupyter.running import open_notebooks
+from lecture_lib.whole_files import write
 
 BACKUPS = "backups"
 DATA_RECORD = ".lecture-lib.json"  # a digest of each data file, as it was copied
@@ -159,10 +159,10 @@ class StudentFolder:
         if not os.access(path, os.W_OK):
             raise OSError("it is read-only")
         backup = f"{path.stem}.{date.today()}.{_sha(old)[:6]}{path.suffix}"
-        write(self.path / BACKUPS / backup, old, like=path)
+        write(self.path / BACKUPS / backup, old, path.stat().st_mode)
         if path.read_bytes() != old:
             raise OSError("another program has just saved it")
-        write(path, new, like=path)
+        write(path, new)
 
     def _copy_data(self) -> None:
         """A data file is replaced only if it is as it was copied."""
@@ -200,22 +200,6 @@ class StudentFolder:
     @cached_property
     def _installed(self) -> dict[str, Json]:
         return Edition().notebooks
-
-
-def write(path: Path, data: bytes, like: Path | None = None) -> None:
-    """Whatever interrupts this, the file is either as it was or whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            if like:
-                shutil.copymode(like, draft)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _sha(data: bytes) -> str:

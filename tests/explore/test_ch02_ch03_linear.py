@@ -136,7 +136,13 @@ def test_the_race_ends_at_scikit_learns_top_and_a_right_step_gets_there():
 
 def test_the_race_shows_wrong_steps_and_separable_rows_without_failing():
     for mistake in ll.practice.ch03.newton_step().mistakes.values():
-        assert not ll.explore.newton_race(step=mistake).frame(40).error
+        error = ll.explore.newton_race(step=mistake).frame(40).error
+        try:
+            mistake(np.zeros(2), np.array([[1.0, 0], [1, 1], [1, 3]]), np.array([0, 1, 0]))
+        except ValueError:  # shapes that do not fit: the student is shown their own error
+            assert "ValueError" in error
+        else:
+            assert not error
     assert not ll.explore.newton_race(*ll.datasets.blobs(noise=0.1)).frame(40).error
 
 

@@ -1,10 +1,10 @@
 """What release writes, what it keeps back, and what it refuses."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -154,14 +154,13 @@ def test_keys_are_private_in_a_folder_that_was_there_before(tmp_path):
 
 
 def test_a_write_that_fails_leaves_no_part_of_a_secret(tmp_path, monkeypatch):
-    def full_disk(path, data):
-        path.write_text("0")
+    def full_disk(_):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", full_disk)
+    monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(SystemExit, match="No space"):
         release(tmp_path, ["id", "007"], secret=None)
-    assert not list((tmp_path / "out").glob("*secret*"))
+    assert not list((tmp_path / "out").glob("*secret*")) + list((tmp_path / "out").glob("*.part"))
 
 
 def test_a_lost_secret_is_not_made_up_again(out, tmp_path):

@@ -7,13 +7,13 @@ from contextlib import suppress
 from importlib.machinery import all_suffixes
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import pandas as pd
 
 from lecture_lib.datasets.reader import MAX_BYTES, read_table
 from lecture_lib.explore.ch11_playground.tables import TableSource
 from lecture_lib.inputs import UnclearFile
+from lecture_lib.whole_files import write
 
 START_AGAIN = ("again", None)  # an answer that withdraws the earlier ones
 DRAWING = "playground drawing"
@@ -39,10 +39,6 @@ def keep(name: str, content: bytes) -> Path:
             raise
         break
     return path
-
-
-def _rewrite(path: Path, content: bytes) -> None:
-    keep(f".{uuid4().hex}.part", content).replace(path)  # whole, or not at all
 
 
 def _holds(path: Path, content: bytes) -> bool:
@@ -138,7 +134,7 @@ def remember(last: str, upload: Upload | None) -> None:
     now = last, before[1] | ({upload.name: upload.answers} if upload else {})
     if now != before:
         with suppress(OSError):  # the caption has said that nothing can be saved here
-            _rewrite(SESSION, json.dumps(now).encode())
+            write(SESSION, json.dumps(now).encode())
 
 
 def _session() -> tuple[str, dict[str, Any]]:
@@ -178,7 +174,7 @@ class Drawing:
         old, new = _as_csv(self.table), _as_csv(table)
         try:
             if new != old and self.path and _holds(self.path, old):
-                _rewrite(self.path, new)
+                write(self.path, new)
             elif new != old:
                 self.path = keep(f"{DRAWING}.csv", new)
         except OSError as error:
