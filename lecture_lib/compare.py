@@ -12,21 +12,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from lecture_lib.inputs import (
-    Column,
-    Floats,
-    InputError,
-    Ints,
-    Labels,
-    Table,
-    as_table,
-    check_choice,
-    check_number,
-    read_features,
-    read_labels,
-    seeded,
-    take_rows,
-)
+from lecture_lib import inputs
+from lecture_lib.inputs import Column, Floats, InputError, Ints, Labels, Table
 from lecture_lib.measures import Measure, has_scores, predict_labels, read_measures
 from lecture_lib.models.associations.cba import AssociativeClassifier
 from lecture_lib.models.bagging import Bagging
@@ -166,11 +153,11 @@ def models(
         line                               0.96       -0.02     0       4
         majority baseline                  0.50       -0.47     0       5
     """
-    X = as_table(X)
-    read_features(X)  # a table that no model can read is refused once, here
+    X = inputs.as_table(X)
+    inputs.read_features(X)  # a table that no model can read is refused once, here
     _require_labels_apart(X, y)
-    codes, classes = read_labels(y, X)
-    check_number("noise, a share of the labels,", noise, 0, 1)
+    codes, classes = inputs.read_labels(y, X)
+    inputs.check_number("noise, a share of the labels,", noise, 0, 1)
     if len(classes) < 2:
         raise InputError("y has one class, so there is nothing to tell apart.")
     if not isinstance(steps, list | tuple):
@@ -182,7 +169,7 @@ def models(
     folds = _suitable(k_fold(codes, k, random_state=random_state), classes[codes], measure)
     _warn_of_ids(X)
 
-    rng = seeded(random_state)
+    rng = inputs.seeded(random_state)
     runs: dict[str, list[list[Run]]] = {name: [] for name in entrants}
     notes, at = dict.fromkeys(entrants, ""), -1
     for fold, name in progress(list(product(range(len(folds)), entrants)), "comparing"):
@@ -225,7 +212,7 @@ def differences(table: pd.DataFrame, against: str | None = None) -> pd.DataFrame
     if not scores or not set(table.index) <= set(scores):
         raise InputError("Give the table that compare.models(X, y) returned.")
     against = table.index[0] if against is None else against
-    check_choice("against", against, scores)
+    inputs.check_choice("against", against, scores)
     rows = [np.subtract(scores[name], scores[against]).round(12) for name in table.index]
     folds = pd.RangeIndex(1, len(scores[against]) + 1, name="fold")
     return pd.DataFrame(rows, table.index, folds)
@@ -271,10 +258,10 @@ def _trials(
     noisy = mislabel(codes[train], len(classes), noise, rng)
     trials = []
     for rows, labels in [(train, codes[train]), (train, noisy), (train[half], codes[train[half]])]:
-        X_train, y_train = take_rows(X, rows), classes[labels]
+        X_train, y_train = inputs.take_rows(X, rows), classes[labels]
         ready = Chain(*steps, Majority()).fit(X_train, y_train).prepared
         trials.append(
-            Trial(ready(X_train), y_train, ready(take_rows(X, test)), classes[codes[test]])
+            Trial(ready(X_train), y_train, ready(inputs.take_rows(X, test)), classes[codes[test]])
         )
     return trials
 

@@ -44,6 +44,11 @@ class Columns:
     categories: list[Labels | None]  # a column's sorted values; None for a numeric column
     named: bool  # whether the names came from a DataFrame
 
+    @property
+    def numeric(self) -> list[int]:
+        """The positions of the numeric columns."""
+        return [j for j, found in enumerate(self.categories) if found is None]
+
     def select(self, X: Table, user: str) -> Table:
         """The training columns of X, in training order: by name if both tables have names."""
         X = as_table(X)

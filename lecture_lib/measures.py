@@ -8,17 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib import metrics
-from lecture_lib.inputs import (
-    Column,
-    Floats,
-    InputError,
-    Ints,
-    Labels,
-    Table,
-    check_choice,
-    read_labels,
-)
+from lecture_lib import inputs, metrics
+from lecture_lib.inputs import Column, Floats, InputError, Ints, Labels, Table
 
 
 def _accuracy(y_true: Labels, y_pred: Labels) -> float:
@@ -107,10 +98,10 @@ class Measure:
 
 def read_measures(wanted: Any, y: Column, positive: Any) -> list[Measure]:
     """From a name, a function, a list of them, or a dict from new names to them."""
-    codes, found = read_labels(y)
+    codes, found = inputs.read_labels(y)
     classes = found.tolist()
     if positive is not None:
-        check_choice("positive", positive, classes)
+        inputs.check_choice("positive", positive, classes)
     elif classes in ([0, 1], [-1, 1]):  # False and True too
         positive = classes[1]
     elif len(classes) == 2:
@@ -132,7 +123,7 @@ def _name(metric: Any) -> str:
 
 def _measure(name: str, metric: Any, classes: list[Any], positive: Any) -> Measure:
     if not callable(metric):
-        check_choice("A metric that is not a function", metric, FUNCTIONS)
+        inputs.check_choice("A metric that is not a function", metric, FUNCTIONS)
     function = metric if callable(metric) else FUNCTIONS[metric]
     signature = inspect.signature(function)
     takes_positive = "positive" in signature.parameters

@@ -6,16 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lecture_lib.inputs import (
-    Bools,
-    Column,
-    Floats,
-    InputError,
-    Ints,
-    check_choice,
-    read_labels,
-    require_same_rows,
-)
+from lecture_lib import inputs
+from lecture_lib.inputs import Bools, Column, Floats, InputError, Ints
 
 __all__ = [
     "BinaryCounts", "average_precision", "binary_counts", "class_report", "confusion_matrix",
@@ -272,9 +264,9 @@ def _read_predictions(
     y_true: Column, y_pred: Column, labels: Any = None
 ) -> tuple[Ints, Ints, list[Any]]:
     """Both columns as indices into one list of classes."""
-    truth, true_classes = read_labels(y_true, name="y_true")
-    predicted, predicted_classes = read_labels(y_pred, name="y_pred")
-    require_same_rows(y_true, y_pred, "y_true", "y_pred")
+    truth, true_classes = inputs.read_labels(y_true, name="y_true")
+    predicted, predicted_classes = inputs.read_labels(y_pred, name="y_pred")
+    inputs.require_same_rows(y_true, y_pred, "y_true", "y_pred")
     actual, called = true_classes.tolist(), predicted_classes.tolist()
     strangers = sorted(set(called) - set(actual), key=str)
     if odd := [label for label in strangers if _kind(label) not in map(_kind, actual)]:
@@ -300,7 +292,7 @@ def _kind(label: Any) -> str:
 
 def _read_scores(y_true: Column, scores: Column, positive: Any) -> tuple[Bools, Floats]:
     """Which rows are positive, and their scores as finite numbers."""
-    truth, classes = read_labels(y_true, name="y_true")
+    truth, classes = inputs.read_labels(y_true, name="y_true")
     is_positive = _mark(positive, classes.tolist())[truth]
     if not is_positive.any():
         raise InputError(f"No row is {positive!r}. A curve needs some positive rows.")
@@ -316,7 +308,7 @@ def _read_scores(y_true: Column, scores: Column, positive: Any) -> tuple[Bools, 
             f"scores must be one number a row, but its shape is {scores.shape}. "
             "Take the positive class's column, as in model.predict_proba(X)[:, 1]."
         )
-    require_same_rows(y_true, given, "y_true", "scores")
+    inputs.require_same_rows(y_true, given, "y_true", "scores")
     if not np.isfinite(scores).all():
         row = np.isfinite(scores).argmin()
         raise InputError(f"scores holds {scores[row]} in row {row}. Mend or drop that row.")
@@ -326,5 +318,5 @@ def _read_scores(y_true: Column, scores: Column, positive: Any) -> tuple[Bools, 
 def _mark(positive: Any, classes: list[Any]) -> Bools:
     """Which class is the positive one. If two classes occur and it is neither, it is misspelt."""
     if len(classes) > 1:
-        check_choice("positive", positive, classes)
+        inputs.check_choice("positive", positive, classes)
     return np.array([label == positive for label in classes])

@@ -4,6 +4,13 @@ from lecture_lib.datasets.bundled import load
 from lecture_lib.datasets.generated import Data
 
 
+def measurements(first: str, second: str, every: int = 1) -> Data:
+    """Two measurements and the species, of one in `every` of the penguins that have both."""
+    X, species = load("penguins")
+    rows = X[[first, second]].dropna().iloc[::every]
+    return rows, species[rows.index]
+
+
 def twenty_gentoos() -> Data:
     """`(X, y)`: body mass in kg and sex of the first ten Gentoos of each sex, lightest first.
 
@@ -31,9 +38,8 @@ def adelie_or_gentoo(first: str = "bill_length_mm", second: str = "bill_depth_mm
         >>> y.value_counts().to_dict()
         {'Adelie': 151, 'Gentoo': 123}
     """
-    X, species = load("penguins")
-    rows = X.loc[species != "Chinstrap", [first, second]].dropna()
-    return rows, species[rows.index]
+    X, species = measurements(first, second)
+    return X[species != "Chinstrap"], species[species != "Chinstrap"]
 
 
 def adelie_sexes() -> Data:

@@ -28,8 +28,7 @@ class BoundaryScene(PointScene):
         self.wrong = self.plane.predict(model, self.X) != self.y
 
     def background(self, figure: Figure) -> None:
-        self.planes = [figure.subplots()]
-        self.plane.draw_axes(self.planes[0])
+        self.set_plane(figure.subplots())
 
     def draw(self, step: int) -> None:
         (ax,) = self.planes

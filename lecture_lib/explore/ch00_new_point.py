@@ -9,14 +9,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from lecture_lib import datasets
+from lecture_lib.datasets.penguin_samples import measurements
 from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import toggle
 from lecture_lib.inputs import Column, Floats, Ints, Table
 from lecture_lib.models.logistic import LogisticRegression
 from lecture_lib.plots.plane import draw_points
-from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, colour, plain
+from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, colour, name_rows
 
 STAR = "move the star"
 
@@ -75,11 +75,9 @@ class NewPointScene(PointScene):
 
     def background(self, figure: Figure) -> None:
         ax, self.bars = figure.subplots(ncols=2, width_ratios=[3, 1])
-        self.planes, classes = [ax], self.plane.classes
-        self.plane.draw_axes(ax)
-        self.bars.set_yticks(range(len(classes)), map(plain, classes))
-        self.bars.set(xlim=(0, 1), ylim=(len(classes) - 0.5, -0.5), xlabel="probability")
-        self.bars.set_title("at the star")
+        self.set_plane(ax)
+        name_rows(self.bars, self.plane.classes)
+        self.bars.set(xlim=(0, 1), xlabel="probability", title="at the star")
         if self.hide_labels:
             figure.draw_without_rendering()  # lay out first, so that no point moves
             figure.set_layout_engine("none")
@@ -134,7 +132,5 @@ def new_point(X: Table = None, y: Column = None) -> Explorer:
         >>> explorer = ll.explore.new_point().set(hide_labels=True)
     """
     if X is None:
-        X, y = datasets.load("penguins")
-        X = X[["bill_length_mm", "bill_depth_mm"]].dropna()
-        y = y[X.index]
+        X, y = measurements("bill_length_mm", "bill_depth_mm")
     return Explorer(NewPointScene(X, y))

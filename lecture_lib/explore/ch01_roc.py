@@ -19,7 +19,7 @@ from lecture_lib.inputs import Column, Floats, InputError, as_column
 from lecture_lib.plots.ch01_roc import pair_grid
 from lecture_lib.plots.plane import class_legend, draw_points, draw_rings
 from lecture_lib.plots.scores import NEGATIVE, POSITIVE, roc_axes, score_histograms
-from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, colour, tint
+from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, colour, name_rows, tint
 
 MAX_RANKED = 200
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
@@ -77,19 +77,13 @@ class ScoreThresholdScene(ScoresScene):
             shade = tint([POSITIVE, NEGATIVE][row], [0.6, 0.2][column])
             self.matrix.add_patch(Rectangle((column, row), 1, 1, fc=shade, ec="white", lw=3))
             self.matrix.text(column + 0.5, row + 0.25, name, **CENTRED)
+            corner = [0.93, 0.07][column], [0.94, 0.05][row]  # of the histograms
+            self.left.text(*corner, name, transform=self.left.transAxes, **CENTRED)
         self.matrix.set(xlim=(0, 2), ylim=(2, 0), xlabel="predicted", ylabel="truth", aspect=1)
         self.matrix.set_xticks([0.5, 1.5], ["+", "−"], size=18)
         self.matrix.set_yticks([0.5, 1.5], ["+", "−"], size=18)
         roc_axes(self.right)
         self.right.plot(*self.curves[self.scores][:2], color=INK, lw=2)
-        for across, up, name in [
-            (1, 0.94, "TP"),
-            (0, 0.94, "FN"),
-            (1, 0.05, "FP"),
-            (0, 0.05, "TN"),
-        ]:
-            place = 0.07 + 0.86 * across, up
-            self.left.text(*place, name, transform=self.left.transAxes, **CENTRED)
 
     def draw(self, step: int) -> None:
         lowest, cut = self.thresholds[[0, step]]
@@ -218,8 +212,8 @@ class RocSpaceScene(Scene):
     def background(self, figure: Figure) -> None:
         self.space, self.bars = figure.subplots(ncols=2, width_ratios=[1, 1.1])
         roc_axes(self.space)
-        self.bars.set_yticks(range(len(self.names)), self.names)
-        self.bars.set(xlim=(0, 1), ylim=(len(self.names) - 0.5, -0.5), xlabel="accuracy")
+        name_rows(self.bars, self.names)
+        self.bars.set(xlim=(0, 1), xlabel="accuracy")
         keys = [Line2D([], [], color=GREY, lw=1), Line2D([], [], color=colour(1))]
         texts = ["lines of equal accuracy: 0.1, 0.2, … 0.9", "as accurate as the best"]
         figure.legend(keys, texts, loc="outside upper center", ncols=2)

@@ -109,8 +109,7 @@ class OneOfKScene(PointScene):
 
     def background(self, figure: Figure) -> None:
         ax, self.section = figure.subplots(ncols=2, width_ratios=[3, 2])
-        self.planes = [ax]
-        self.plane.draw_axes(ax)
+        self.set_plane(ax)
         self.section.set(xlim=self.plane.limits[0], ylim=(-0.5, 1.5), yticks=[0, 0.5, 1])
         self.section.set(xlabel=ax.get_xlabel(), ylabel="fitted value")
         self.section.set_title("along the dotted line", size=13)

@@ -91,8 +91,7 @@ class PerceptronScene(PointScene):
     def background(self, figure: Figure) -> None:
         figure.set_layout_engine("none")
         ax = figure.add_axes((0.085, 0.145, 0.585, 0.765))
-        self.planes = [ax]
-        self.plane.draw_axes(ax, legend=False)
+        self.set_plane(ax, legend=False)
         negative, positive = self.plane.classes
         class_legend(ax, np.array([f"{negative} (t = −1)", f"{positive} (t = +1)"]))
 

@@ -9,19 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from lecture_lib import inputs
 from lecture_lib.datasets.bundled import load
 from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.scene import Scene, menu
-from lecture_lib.inputs import (
-    Column,
-    Floats,
-    InputError,
-    Table,
-    as_table,
-    check_number,
-    read_features,
-    require_same_rows,
-)
+from lecture_lib.inputs import Column, Floats, InputError, Table
 from lecture_lib.models.naive_bayes import NaiveBayes
 from lecture_lib.plots.ch04_naive_bayes import densities, draw_class_curves, span
 from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, colour, marker, plain
@@ -36,10 +28,10 @@ class PosteriorScene(Scene):
     smoothing: float
 
     def __init__(self, X: Table, y: Column, row: int) -> None:
-        self.values, columns = read_features(X)
-        self.X = pd.DataFrame(as_table(X)).set_axis(columns.names, axis=1).copy()
+        self.values, columns = inputs.read_features(X)
+        self.X = pd.DataFrame(inputs.as_table(X)).set_axis(columns.names, axis=1).copy()
         self.y, self.row = np.array(y, dtype=object), row
-        require_same_rows(X, y)
+        inputs.require_same_rows(X, y)
         self.model = NaiveBayes().fit(self.X, self.y)
         self.names, self.categories = columns.names, columns.categories
         sizes = [len(values) for values in self.categories if values is not None]
@@ -50,7 +42,7 @@ class PosteriorScene(Scene):
             )
         if np.isnan(self.values).all(axis=0).any():
             raise InputError("A column of X has nothing but gaps. Drop it.")
-        check_number("row", row, -len(self.X), len(self.X) - 1, whole=True)
+        inputs.check_number("row", row, -len(self.X), len(self.X) - 1, whole=True)
         self.n_steps = len(self.names) + 1
 
     def controls(self) -> dict[str, widgets.Widget]:
@@ -83,7 +75,9 @@ class PosteriorScene(Scene):
             ax.set_title(plain(title), size=14)
             ax.spines.left.set_visible(False)
             ax.set_yticks([])
-        self._draw_prior(self.panels[0])
+        prior = self.model.prior_  # one class a line, so that its panel is also the key
+        alone = np.where(np.eye(len(prior)), prior, np.nan)
+        draw_shares(self.panels[0], self.model.classes_, alone)
         for j, ax in enumerate(self.panels[1:]):
             if (categories := self.categories[j]) is not None:
                 draw_shares(ax, categories, self.model.shares_[j])
@@ -97,11 +91,6 @@ class PosteriorScene(Scene):
         self.ax.set_ylabel("posterior")
         self.ax.yaxis.set_major_formatter(PercentFormatter(1))
         self.ax.grid(axis="y", color=GREY, lw=0.5)
-
-    def _draw_prior(self, ax: Axes) -> None:
-        """One class a line, so that this panel is also the key."""
-        alone = np.where(np.eye(len(self.model.prior_)), self.model.prior_, np.nan)
-        draw_shares(ax, self.model.classes_, alone)
 
     def draw(self, step: int) -> None:
         for j, value in enumerate(self.chosen[:step]):

@@ -19,7 +19,7 @@ from lecture_lib.models.trees.criteria import CRITERIA, entropy, gini
 from lecture_lib.models.trees.grower import TOLERANCE, first_best
 from lecture_lib.models.trees.wording import cut_text
 from lecture_lib.plots.plane import class_legend, draw_points, draw_rings
-from lecture_lib.plots.style import COLOURS, GREY, INK, plain
+from lecture_lib.plots.style import ABOVE, COLOURS, GREY, INK, jitter, plain
 
 CURVE = COLOURS[6]
 DOT: dict[str, Any] = {"marker": "o", "ms": 12, "ls": "", "clip_on": False, "zorder": 5}
@@ -48,7 +48,7 @@ class ImpurityScene(Scene):
         self.curves.set(
             xlim=(0, 1), ylim=(0, 1.05), xlabel="p, the share of yes", ylabel="impurity"
         )
-        self.curves.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0)
+        self.curves.legend(ncols=3, **ABOVE)
 
     def draw(self, step: int) -> None:
         rows = np.arange(self.n)
@@ -79,15 +79,14 @@ class SplitThresholdScene(Scene):
     def __init__(self, X: Table, y: Column) -> None:
         self.X, self.columns = read_features(X)
         self.codes, self.classes = read_labels(y, X)
-        numeric = [j for j, values in enumerate(self.columns.categories) if values is None]
-        self.usable = [j for j in numeric if pd.Series(self.X[:, j]).nunique() > 1]
+        self.usable = [j for j in self.columns.numeric if pd.Series(self.X[:, j]).nunique() > 1]
         if not self.usable:
             raise InputError("A threshold needs a numeric column with at least two values.")
         if len(self.codes) > MAX_POINTS or len(self.classes) > MAX_CLASSES:
             raise InputError(
                 f"This shows up to {MAX_POINTS:,} rows of {MAX_CLASSES} classes. Give it a sample."
             )
-        self.jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(self.codes))
+        self.jitter = jitter(len(self.codes))
 
     def controls(self) -> dict[str, widgets.Widget]:
         return {
@@ -232,10 +231,8 @@ def split_threshold(X: Table = None, y: Column = None) -> Explorer:
     """
     if X is None:
         X, y = datasets.load("penguins")
-        X, y = (
-            X[["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]][::6],
-            y[::6],
-        )
+        features = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
+        X, y = X[features][::6], y[::6]
     return Explorer(SplitThresholdScene(X, y))
 
 

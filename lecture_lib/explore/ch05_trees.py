@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from lecture_lib import datasets
+from lecture_lib.datasets.penguin_samples import measurements
 from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import menu
@@ -40,8 +40,7 @@ class TreeScene(PointScene):
 
     def background(self, figure: Figure) -> None:
         grid = figure.add_gridspec(2, 2, height_ratios=[2.6, 1], width_ratios=[1.05, 1])
-        self.planes = [figure.add_subplot(grid[:, 0])]
-        self.plane.draw_axes(self.planes[0])
+        self.set_plane(figure.add_subplot(grid[:, 0]))
         self.sketch, self.table = figure.add_subplot(grid[0, 1]), figure.add_subplot(grid[1, 1])
         sketch_axes(self.sketch)
         self.table.set(xlim=(0, 1), ylim=(2.5, -0.5))
@@ -85,8 +84,7 @@ class TreeScene(PointScene):
     def candidates(self, node: int) -> list[Any]:
         """Each feature's best split of a node, or None if it has none."""
         if node not in self.offers:
-            low, high = self.tree.boxes.low[node], self.tree.boxes.high[node]
-            inside = ((low < self.X) & (high >= self.X)).all(axis=1)
+            inside = self.tree.holds(node, self.X)
             one_hot, ones = np.eye(len(self.plane.classes))[self.y], np.ones(len(self.y))
             D = Rows(self.X, one_hot, ones, ones, np.zeros(2, bool)).take(inside)
             settings = Settings(CRITERIA[self.criterion], None, 1, 0)
@@ -147,7 +145,5 @@ def tree(X: Table = None, y: Column = None) -> Explorer:
         >>> explorer = ll.explore.tree().set(criterion="gini")
     """
     if X is None:
-        X, y = datasets.load("penguins")
-        X = X[["bill_length_mm", "flipper_length_mm"]].dropna()[::3]
-        y = y[X.index]
+        X, y = measurements("bill_length_mm", "flipper_length_mm", every=3)
     return Explorer(TreeScene(X, y))

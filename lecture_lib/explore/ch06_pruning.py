@@ -76,8 +76,7 @@ class PrePruningScene(HalvedScene):
 
     def background(self, figure: Figure) -> None:
         plane, self.curves = figure.subplots(ncols=2)
-        self.planes = [plane]
-        self.plane.draw_axes(plane)
+        self.set_plane(plane)
         self.curves.set(xlim=(-0.5, self.n_steps - 0.5), ylim=(0, self.top))
         ticks = ["∞" if v is None else str(v).replace("0.", ".") for v in LIMITS[self.setting]]
         self.curves.set_xticks(range(self.n_steps), ticks, size=12)
@@ -130,8 +129,7 @@ class PostPruningScene(HalvedScene):
 
     def background(self, figure: Figure) -> None:
         plane, self.sketch = figure.subplots(ncols=2, width_ratios=[1.05, 1])
-        self.planes = [plane]
-        self.plane.draw_axes(plane)
+        self.set_plane(plane)
         plane.set_title("validation rows", loc="left")
         sketch_axes(self.sketch)
 
@@ -152,7 +150,7 @@ class PostPruningScene(HalvedScene):
             return draw_points(ax, self.X, self.y)
         node = self.decisions[step - 1].node
         box = self.tree.boxes.of(np.array([node]))
-        inside = ((box.low < self.X) & (box.high >= self.X)).all(axis=1)
+        inside = self.tree.holds(node, self.X)
         draw_points(ax, self.X[~inside], self.y[~inside], alpha=0.3)
         draw_points(ax, self.X[inside], self.y[inside])
         outline_boxes(ax, self.plane, box, fc="none", ec=INK, lw=3, zorder=2)

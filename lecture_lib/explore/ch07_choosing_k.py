@@ -65,8 +65,7 @@ class ChoosingKScene(PointScene):
 
     def background(self, figure: Figure) -> None:
         plane, self.errors = figure.subplots(ncols=2, width_ratios=[1.35, 1])
-        self.planes = [plane]
-        self.plane.draw_axes(plane)
+        self.set_plane(plane)
         self.errors.set(xlim=(0, LARGEST_K + 1), ylim=(-0.04 * self.top, 1.04 * self.top))
         self.errors.set(xlabel="k", ylabel="error", xticks=[1, 10, 20, 30, 40, 50])
         self.errors.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 from matplotlib.ticker import PercentFormatter
 
-from lecture_lib.datasets.bundled import load
+from lecture_lib.datasets.penguin_samples import measurements
 from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import menu, toggle
@@ -16,7 +16,7 @@ from lecture_lib.inputs import Column, Floats, Ints, Table
 from lecture_lib.models.neighbors import POWERS, WEIGHTS, KNearestNeighbors
 from lecture_lib.plots.ch07_neighbors import unit_circle
 from lecture_lib.plots.plane import draw_points
-from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, colour, plain
+from lecture_lib.plots.style import GREY, HIGHLIGHT, INK, colour, name_rows
 from lecture_lib.prepare.scaling import ZScore
 
 LARGEST_K = 15
@@ -75,11 +75,9 @@ class NeighborVoteScene(PointScene):
 
     def background(self, figure: Figure) -> None:
         plane, self.bars = figure.subplots(ncols=2, width_ratios=[1.9, 1])
-        self.planes, classes = [plane], self.plane.classes
-        self.plane.draw_axes(plane)
-        self.bars.set_yticks(range(len(classes)), map(plain, classes))
-        self.bars.set(xlim=(0, 1), ylim=(len(classes) - 0.5, -0.5), xticks=[0, 0.5, 1])
-        self.bars.set_xlabel("share of the vote")
+        self.set_plane(plane)
+        name_rows(self.bars, self.plane.classes)
+        self.bars.set(xlim=(0, 1), xticks=[0, 0.5, 1], xlabel="share of the vote")
         self.bars.xaxis.set_major_formatter(PercentFormatter(1))
 
     def draw(self, step: int) -> None:
@@ -138,7 +136,5 @@ def neighbor_vote(
         >>> explorer = explorer.set()
     """
     if X is None:
-        X, y = load("penguins")
-        X = X[["bill_length_mm", "body_mass_g"]].dropna().iloc[::5]
-        y = y.loc[X.index]
+        X, y = measurements("bill_length_mm", "body_mass_g", every=5)
     return Explorer(NeighborVoteScene(X, y, query))

@@ -7,20 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from lecture_lib import datasets, validation
+from lecture_lib import datasets, inputs, validation
 from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.scene import Scene, menu, toggle
-from lecture_lib.inputs import (
-    Column,
-    Floats,
-    InputError,
-    Ints,
-    Table,
-    as_table,
-    check_number,
-    read_labels,
-    take_rows,
-)
+from lecture_lib.inputs import Column, Floats, InputError, Ints, Table
 from lecture_lib.models.base import fresh_copy
 from lecture_lib.models.naive_bayes import NaiveBayes
 from lecture_lib.plots.folds import draw_strip, strip_axes
@@ -45,8 +35,8 @@ class FoldsScene(Scene):
     method, k, shuffle, stratify = "k-fold", 5, True, False
 
     def __init__(self, X: Table, y: Column, model: Any) -> None:
-        self.X, self.model = as_table(X).copy(), fresh_copy(model)
-        self.y, self.classes = read_labels(y, self.X)
+        self.X, self.model = inputs.as_table(X).copy(), fresh_copy(model)
+        self.y, self.classes = inputs.read_labels(y, self.X)
         if len(self.y) > MAX_ROWS:
             raise InputError(f"This shows up to {MAX_ROWS} rows, not {len(y):,}. Give it a sample.")
 
@@ -140,10 +130,12 @@ class SpreadScene(Scene):
     fresh_rows = False
 
     def __init__(self, X: Table, y: Column, model: Any, sample_size: int) -> None:
-        self.X, self.model, self.n = as_table(X), fresh_copy(model), sample_size
-        codes, classes = read_labels(y, self.X)
+        self.X, self.model, self.n = inputs.as_table(X), fresh_copy(model), sample_size
+        codes, classes = inputs.read_labels(y, self.X)
         self.y = classes[codes]
-        check_number("sample_size", sample_size, 10, min(MAX_ROWS, len(codes) - 1), whole=True)
+        inputs.check_number(
+            "sample_size", sample_size, 10, min(MAX_ROWS, len(codes) - 1), whole=True
+        )
         same, fresh = [], []
         first_sample = self.by_sample(0)
         for trial in progress(range(self.n_steps), "estimating"):
@@ -157,7 +149,7 @@ class SpreadScene(Scene):
         return order[: self.n], order[self.n :]
 
     def accuracy(self, folds: Any, rows: Any) -> float:
-        X, y = take_rows(self.X, rows), self.y[rows]
+        X, y = inputs.take_rows(self.X, rows), self.y[rows]
         return validation.cross_validate(self.model, X, y, folds).accuracy.mean()
 
     def by_shuffle(self, sample: int, seed: int) -> list[float]:

@@ -21,7 +21,7 @@ from lecture_lib.models.forest import RandomForest
 from lecture_lib.models.trees.boxes import Boxes
 from lecture_lib.plots.ch09_ensembles import draw_weighted
 from lecture_lib.plots.plane import draw_points, draw_rings
-from lecture_lib.plots.style import INK, colour
+from lecture_lib.plots.style import ABOVE, INK, colour
 from lecture_lib.plots.trees import with_every_class
 
 N_MODELS = 100
@@ -75,8 +75,7 @@ class EnsembleScene(PointScene):
         self.chart.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         self.chart.legend(
             [Line2D([], [], **look) for look in CURVES], [self.curve_name, "training error"],
-            loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, borderpad=0.15,
-            labelspacing=0.2, handlelength=1.5,
+            **ABOVE, borderpad=0.15, labelspacing=0.2, handlelength=1.5,
         )  # fmt: skip
 
     def draw(self, step: int) -> None:

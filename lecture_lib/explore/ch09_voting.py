@@ -15,7 +15,7 @@ from lecture_lib.models.base import likeliest
 from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.logistic import LogisticRegression
 from lecture_lib.models.neighbors import KNearestNeighbors
-from lecture_lib.plots.plane import class_legend, draw_points, draw_rings
+from lecture_lib.plots.plane import draw_points, draw_rings
 
 MEMBERS = {"logistic": "logistic", "tree": "tree", "neighbours": "k-NN"}  # a control → its title
 
@@ -63,10 +63,9 @@ class VotingScene(PointScene):
     def background(self, figure: Figure) -> None:
         self.planes = list(figure.subplots(1, 4, width_ratios=[1, 1, 1, 1.3]))
         for ax, title in zip(self.planes, [*MEMBERS.values(), "their vote"]):
-            self.plane.draw_axes(ax, legend=False)
+            self.plane.draw_axes(ax, legend=ax is self.planes[-1])
             ax.set_title(title, pad=26 if len(self.plane.classes) <= 5 else 46)
             ax.label_outer()
-        class_legend(self.planes[-1], self.plane.classes)
 
     def draw(self, step: int) -> None:
         for ax, scores in zip(self.planes, [*self.p, self.tally]):

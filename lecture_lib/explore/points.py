@@ -82,6 +82,11 @@ class PointScene(Scene):
             needed = "a point" if n == 1 else f"points of {n} classes"
             raise InputError(f"This needs {needed}. Add some, or press Undo.")
 
+    def set_plane(self, ax: Axes, legend: bool = True) -> None:
+        """For `background` to call: show the points in this one Axes."""
+        self.planes = [ax]
+        self.plane.draw_axes(ax, legend)
+
     def draw_after_error(self) -> None:
         for ax in self.planes:
             draw_points(ax, self.X, self.y)

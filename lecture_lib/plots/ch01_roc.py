@@ -8,15 +8,8 @@ from matplotlib.axes import Axes
 
 from lecture_lib import metrics
 from lecture_lib.inputs import Column, check_number, require_same_rows, take_rows
-from lecture_lib.plots.scores import (
-    BESIDE,
-    NEGATIVE,
-    POSITIVE,
-    draw_precision_recall,
-    draw_roc,
-    roc_axes,
-)
-from lecture_lib.plots.style import INK, axes, colour, panels, plain
+from lecture_lib.plots.scores import NEGATIVE, POSITIVE, draw_precision_recall, draw_roc, roc_axes
+from lecture_lib.plots.style import BESIDE, INK, axes, colour, panels, plain
 
 
 def roc_points(points: Mapping[str, tuple[float, float]], ax: Axes | None = None) -> Axes:

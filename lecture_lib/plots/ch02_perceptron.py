@@ -6,12 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, FancyBboxPatch
 
-from lecture_lib.inputs import (
-    Column,
-    Table,
-    read_features,
-    read_labels,
-)
+from lecture_lib.inputs import Column, Table, read_features, read_labels
 from lecture_lib.models.perceptron import Perceptron
 from lecture_lib.plots.lines import draw_sides, draw_vector, positive_side
 from lecture_lib.plots.plane import draw_points, draw_rings, read_plane
@@ -92,11 +87,9 @@ def perceptron_progress(
     Example:
         >>> ax = ll.plots.perceptron_progress(*ll.datasets.moons(), updates=20)
     """
-    model, (values, _), (codes, _) = (
-        Perceptron(max_epochs=updates),
-        read_features(X),
-        read_labels(y, X),
-    )
+    model = Perceptron(max_epochs=updates)
+    values, _ = read_features(X)
+    codes, _ = read_labels(y, X)
     steps = zip(range(updates), model.steps(values, codes))
     wrong = [np.sum(model.predict(values) != codes) for _ in steps]
     ax = axes(ax, (9, 3.2))

@@ -5,15 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecture_lib.inputs import (
-    Column,
-    Floats,
-    InputError,
-    Table,
-    read_features,
-    read_labels,
-    require_same_rows,
-)
+from lecture_lib import inputs
+from lecture_lib.inputs import Column, Floats, InputError, Table
 from lecture_lib.models.naive_bayes import NaiveBayes
 from lecture_lib.plots.plane import class_legend
 from lecture_lib.plots.style import GREY, colour, marker, panels, plain
@@ -31,7 +24,7 @@ def bells(X: Table, y: Column, ax: Any = None) -> Any:
         >>> axes = ll.plots.bells(X, y)
     """
     values, names = _numeric_columns(X)
-    codes, classes = read_labels(y, X)
+    codes, classes = inputs.read_labels(y, X)
     ax = panels(len(names), size=(10.5, 3.4)) if ax is None else ax
     for panel, x, name in zip(np.atleast_1d(ax), values.T, names, strict=True):
         model, xs = NaiveBayes().fit(x[:, None], y), span(x)
@@ -60,7 +53,7 @@ def crossing(X: Table, y: Column, ax: Any = None) -> Any:
         raise InputError(
             f"This shows one feature, and X has {len(names)}. Choose one: X[['name']]."
         )
-    require_same_rows(X, y)
+    inputs.require_same_rows(X, y)
     model, xs = NaiveBayes().fit(values, y), span(values[:, 0])
     posterior = model.predict_proba(xs[:, None])
     changes = np.flatnonzero(np.diff(posterior.argmax(axis=1)))
@@ -97,7 +90,7 @@ def draw_class_curves(ax: Axes, xs: Floats, heights: Floats) -> None:
 
 
 def _numeric_columns(X: Table) -> tuple[Floats, list[Any]]:
-    values, columns = read_features(X)
+    values, columns = inputs.read_features(X)
     for name, categories, x in zip(columns.names, columns.categories, values.T):
         if categories is not None or np.isnan(x).all():
             raise InputError(f"Column {name!r} holds no numbers, so it has no bell curve.")

@@ -24,9 +24,8 @@ def draw_weighted(ax: Axes, points: Floats, codes: Ints, weights: Any, outlined:
     """Points with areas in proportion to their weights. A row of weight 0 is hollow."""
     areas = AREA * min(1, 100 / len(points)) * weights / weights.mean()
     areas, edges = areas.clip(AREA / 4, AREA * 16), to_rgba_array(["white", INK])[1 * outlined]
-    rows = np.argsort(-weights.astype(float), kind="stable")[
-        : np.count_nonzero(weights)
-    ]  # small on top
+    heaviest_first = np.argsort(-weights.astype(float), kind="stable")  # so small ones lie on top
+    rows = heaviest_first[: np.count_nonzero(weights)]
     styles = [MarkerStyle(marker(k)) for k in range(codes.max() + 1)]
     shapes = [style.get_path().transformed(style.get_transform()) for style in styles]
     fills = to_rgba_array([colour(k) for k in range(len(styles))])

@@ -98,7 +98,7 @@ def strips(X: Table, y: Column, ax: Any = None) -> Any:
     """
     values, columns = read_features(X)
     codes, classes = read_labels(y, X)
-    numeric = [j for j, found in enumerate(columns.categories) if found is None]
+    numeric = columns.numeric
     if not 1 <= len(numeric) <= 4:
         raise InputError(f"Choose 1 to 4 numeric columns to draw. X has {len(numeric)}.")
     ax = panels(len(numeric), (10.5, 2.8), sharey=True) if ax is None else ax

@@ -6,16 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from lecture_lib.inputs import (
-    Column,
-    Floats,
-    InputError,
-    Ints,
-    Table,
-    check_choice,
-    read_features,
-    read_labels,
-)
+from lecture_lib import inputs
+from lecture_lib.inputs import Column, Floats, InputError, Ints, Table
 from lecture_lib.plots.plane import class_legend, draw_points
 from lecture_lib.plots.style import (
     ABOVE,
@@ -62,10 +54,10 @@ def fitted_curve(
         >>> X = X[["petal_length_cm"]]
         >>> ax = ll.plots.fitted_curve(ll.NaiveBayes().fit(X, y), X, y)
     """
-    values, columns = read_features(X)
+    values, columns = inputs.read_features(X)
     if values.shape[1] != 1:
         raise InputError(f"This plots one feature, and X has {values.shape[1]}. Choose one.")
-    (codes, classes), x = read_labels(y, X), values[:, 0]
+    (codes, classes), x = inputs.read_labels(y, X), values[:, 0]
     margin = 0.08 * np.ptp(x) or 1
     left, right = span or (x.min() - margin, x.max() + margin)
     xs = np.linspace(left, right, 500)
@@ -111,7 +103,7 @@ def row_costs(*names: str, ax: Axes | None = None) -> Axes:
     }
     ax = axes(ax, (9, 3.3))
     for name in names:
-        check_choice("The criterion", name, costs)
+        inputs.check_choice("The criterion", name, costs)
         k = list(costs).index(name)
         ax.plot(
             z, costs[name], label=name, color=[INK, *map(colour, [3, 2, 4])][k], ls=DASHES[k - 1]

@@ -13,17 +13,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from lecture_lib.inputs import (
-    Column,
-    Floats,
-    InputError,
-    Ints,
-    Labels,
-    Table,
-    read_features,
-    read_labels,
-    require_numbers,
-)
+from lecture_lib import inputs
+from lecture_lib.inputs import Column, Floats, InputError, Ints, Labels, Table
 from lecture_lib.models.members import ask
 from lecture_lib.plots.style import ABOVE, INK, axes, colour, marker, plain, tint
 
@@ -90,9 +81,8 @@ class Plane:
             for k in np.flatnonzero(np.bincount(values)).tolist():
                 self._tint(ax, (values == k) - 0.5, k)
         else:
-            for k, lead in zip(
-                range(values.shape[1]) if classes is None else classes, _leads(values)
-            ):
+            classes = range(values.shape[1]) if classes is None else classes
+            for k, lead in zip(classes, _leads(values)):
                 self._tint(ax, lead, k)
 
     def _tint(self, ax: Axes, lead: Floats, k: int) -> None:
@@ -124,14 +114,14 @@ def _leads(scores: Floats) -> list[Floats]:
 
 def read_plane(X: Table, y: Column) -> tuple[Plane, Floats, Ints]:
     """The plane that holds a two-column table, its (n, 2) points, and their class indices."""
-    points, columns = read_features(X)
+    points, columns = inputs.read_features(X)
     if points.shape[1] != 2:
         raise InputError(
             f"A plane shows two features, and X has {points.shape[1]}. "
             "Choose two, as in X[['first', 'second']]."
         )
-    require_numbers(points, columns, "a plane")
-    codes, classes = read_labels(y, X)
+    inputs.require_numbers(points, columns, "a plane")
+    codes, classes = inputs.read_labels(y, X)
     low, high = points.min(axis=0), points.max(axis=0)
     margin = np.where(high > low, 0.1 * (high - low), 1)
     across, up = zip((low - margin).tolist(), (high + margin).tolist())

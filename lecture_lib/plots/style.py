@@ -61,6 +61,12 @@ def plain(name: object) -> str:
     return str(name).replace("$", r"\$")
 
 
+def name_rows(ax: Axes, names: Any) -> None:
+    """Label a line of the plot with each name, from the top down."""
+    ax.set_yticks(range(len(names)), map(plain, names))
+    ax.set_ylim(len(names) - 0.5, -0.5)
+
+
 @cache
 def fonts() -> list[str]:
     """The course's typeface, then any installed ones that have Korean and Chinese."""

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from lecture_lib.inputs import Bools, Column, Ints, Table
+from lecture_lib.inputs import Bools, Column, Floats, Ints, Table
 from lecture_lib.models.base import likeliest
 from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.trees.boxes import Boxes, node_boxes
@@ -54,6 +54,10 @@ class Sketch:
         self.parent = np.array([0, *(node.number for node in nodes for _ in node.children)])
         x, depth = layout(self.parent.tolist()), np.array([node.depth for node in nodes])
         self.places = np.column_stack([x / (x.max() + 0.5), depth / max(depth[-1], 3)])
+
+    def holds(self, node: int, points: Floats) -> Bools:
+        """Which of the points lie in a node's box."""
+        return ((self.boxes.low[node] < points) & (points <= self.boxes.high[node])).all(axis=1)
 
     def draw(self, ax: Axes, shown: Bools, ends: Bools) -> None:
         """The shape of the shown part, in `sketch_axes`, with a class's marker on each end."""

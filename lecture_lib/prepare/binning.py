@@ -44,7 +44,7 @@ class BinningStep(Step):
     def _chosen(self, values: Floats) -> dict[int, Floats]:
         """The training values, without gaps, of each column to bin, by its position."""
         check_number("bins", self.bins, 1, MAX_BINS, whole=True)
-        numeric = {self.columns_.names[j]: j for j in self._numeric}
+        numeric = {self.columns_.names[j]: j for j in self.columns_.numeric}
         names = [self.columns] if isinstance(self.columns, str) else self.columns
         chosen = {}
         for name in numeric if names is None else names:

@@ -9,14 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lecture_lib.inputs import (
-    NUMBER_KINDS,
-    Column,
-    Table,
-    as_column,
-    as_table,
-    require_same_rows,
-)
+from lecture_lib import inputs
+from lecture_lib.inputs import NUMBER_KINDS, Column, Table
 
 FENCE = 3  # an outlier lies this many interquartile ranges beyond a quartile
 MIN_ID_ROWS = 10  # in fewer rows, all values may differ by chance
@@ -66,12 +60,12 @@ def report(X: Table, y: Column = None) -> pd.DataFrame:
 
 
 def _one_table(X: Table, y: Column) -> pd.DataFrame:
-    table = as_table(X)
+    table = inputs.as_table(X)
     if not isinstance(table, pd.DataFrame):
         table = pd.DataFrame(table, columns=[f"x{j + 1}" for j in range(table.shape[1])])
     if y is not None:
-        labels = pd.Series(as_column(y))
-        require_same_rows(X, y)
+        labels = pd.Series(inputs.as_column(y))
+        inputs.require_same_rows(X, y)
         table, name = table.copy(), "y" if labels.name is None else labels.name
         table.insert(table.shape[1], name, labels.array, allow_duplicates=True)
     return table

@@ -45,7 +45,7 @@ class Impute(Step):
 
     def _apply(self, X: Table, values: Floats) -> Table:
         gaps, fill = np.isnan(values), list(self.fill_.values())
-        if len(self._numeric) == len(fill):
+        if len(self.columns_.numeric) == len(fill):
             return table_like(X, np.where(gaps, fill, values), self.columns_.names)
         filled = {}
         for j, categories in enumerate(self.columns_.categories):

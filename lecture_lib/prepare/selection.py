@@ -7,20 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from lecture_lib.inputs import (
-    Column,
-    Columns,
-    Floats,
-    InputError,
-    Ints,
-    Table,
-    as_table,
-    check_choice,
-    check_number,
-    read_features,
-    read_labels,
-    require_same_rows,
-)
+from lecture_lib import inputs
+from lecture_lib.inputs import Column, Columns, Floats, InputError, Ints, Table
 from lecture_lib.models.trees.criteria import gain
 from lecture_lib.prepare.binning import MAX_BINS, bin_of, equal_frequency
 from lecture_lib.prepare.step import Step
@@ -72,15 +60,15 @@ def relevance(X: Table, y: Column, bins: int = 5) -> pd.DataFrame:
         outlook           NaN  3.547    0.170  0.247
         humidity        0.447  2.800    0.094  0.152
     """
-    check_number("bins", bins, 2, MAX_BINS, whole=True)
-    values, columns = read_features(X)
-    require_same_rows(X, y)
+    inputs.check_number("bins", bins, 2, MAX_BINS, whole=True)
+    values, columns = inputs.read_features(X)
+    inputs.require_same_rows(X, y)
     table = _relevance(values, columns, y, bins).set_axis(pd.Index(columns.names, name="feature"))
     return table.iloc[_ranking(table, "gain")]
 
 
 def _relevance(values: Floats, columns: Columns, y: Column, bins: int) -> pd.DataFrame:
-    codes, classes = read_labels(y, values)
+    codes, classes = inputs.read_labels(y, values)
     indicators = [1.0 * (codes == c) for c in ([1] if len(classes) == 2 else range(len(classes)))]
     rows = []
     for x, categories in zip(np.ascontiguousarray(values.T), columns.categories):
@@ -126,9 +114,9 @@ def redundant(X: Table, limit: float = 0.9) -> pd.DataFrame:
                    feature           other  correlation
         0  petal_length_cm  petal_width_cm         0.96
     """
-    check_number("limit", limit, 0, 1)
-    values, columns = read_features(X)
-    numeric = [j for j, found in enumerate(columns.categories) if found is None]
+    inputs.check_number("limit", limit, 0, 1)
+    values, columns = inputs.read_features(X)
+    numeric = columns.numeric
     r = pd.DataFrame(values[:, numeric]).corr().to_numpy()
     pairs = [
         (columns.names[numeric[a]], columns.names[numeric[b]], r[a, b])
@@ -165,13 +153,15 @@ class Select(Step):
     max_correlation: float = 1.0
 
     def _fit(self, X: Table, y: Column) -> Floats:
-        read_labels(y, as_table(X))  # the only step that uses y, so the only one to check it
+        inputs.read_labels(
+            y, inputs.as_table(X)
+        )  # the only step that uses y, so the only one to check it
         return super()._fit(X, y)
 
     def _learn(self, values: Floats, y: Column) -> None:
-        check_number("k", self.k, 1, whole=True)
-        check_choice("by", self.by, ["gain", "chi2", "correlation"])
-        check_number("max_correlation", self.max_correlation, 0, 1)
+        inputs.check_number("k", self.k, 1, whole=True)
+        inputs.check_choice("by", self.by, ["gain", "chi2", "correlation"])
+        inputs.check_number("max_correlation", self.max_correlation, 0, 1)
         names, table = self.columns_.names, _relevance(values, self.columns_, y, bins=5)
         if table[self.by].isna().any():
             raise InputError(
@@ -185,9 +175,9 @@ class Select(Step):
         self.kept_, self.positions_ = [names[j] for j in kept], sorted(kept)
 
     def _repeats(self, values: Floats, j: int, kept: list[int]) -> bool:
-        if self.max_correlation == 1 or j not in self._numeric:
+        if self.max_correlation == 1 or j not in self.columns_.numeric:
             return False
-        rivals = set(kept).intersection(self._numeric)
+        rivals = set(kept).intersection(self.columns_.numeric)
         return any(
             abs(correlation(values[:, j], values[:, i])) > self.max_correlation for i in rivals
         )

@@ -48,16 +48,11 @@ class Step(Estimator):
             raise
         return values
 
-    @property
-    def _numeric(self) -> list[int]:
-        """The positions of the columns that held numbers."""
-        return [j for j, found in enumerate(self.columns_.categories) if found is None]
-
     def _with_numbers(self, X: Table, values: Floats) -> Table:
         """X with its numeric columns taken from `values`, and its categories as they were."""
-        if len(self._numeric) == values.shape[1]:
+        if len(self.columns_.numeric) == values.shape[1]:
             return table_like(X, values, self.columns_.names)
-        return with_columns(X, {j: values[:, j] for j in self._numeric})
+        return with_columns(X, {j: values[:, j] for j in self.columns_.numeric})
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags  # slow to import

@@ -7,16 +7,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from lecture_lib.inputs import (
-    Bools,
-    Column,
-    InputError,
-    Ints,
-    Labels,
-    Table,
-    check_choice,
-    read_labels,
-)
+from lecture_lib import inputs
+from lecture_lib.inputs import Bools, Column, InputError, Ints, Labels, Table
 from lecture_lib.models.base import Classifier
 from lecture_lib.models.rules.coded_table import CodedTable, read_rows, require_same_kind
 from lecture_lib.models.rules.rule import Rule
@@ -81,7 +73,7 @@ class RuleList(Classifier):
         """
         self._check_settings()
         rows = self._rows(X)
-        codes, classes = read_labels(y, rows.given)
+        codes, classes = inputs.read_labels(y, rows.given)
         self.report(rows, y)  # refuses a rule that cannot match this table
         if self.default is not None:
             require_same_kind(self.default, classes, f"The default {self.default!r}", "y")
@@ -157,7 +149,7 @@ class RuleList(Classifier):
     def classes_(self) -> Labels:  # type: ignore[override]
         named = [rule.then for rule in self.rules] + getattr(self, "class_order_", [])
         default = self._default()
-        return read_labels(named if default is None else [*named, default])[1]
+        return inputs.read_labels(named if default is None else [*named, default])[1]
 
     def _reason(self, winner: Rule, fired: list[Rule]) -> str:
         if len(fired) == 1:
@@ -187,14 +179,16 @@ class RuleList(Classifier):
         return read_rows(X, (name for rule in self.rules for name in rule.conditions))
 
     def _check_settings(self) -> None:
-        check_choice("ordering", self.ordering, ORDERINGS)
+        inputs.check_choice("ordering", self.ordering, ORDERINGS)
         if not isinstance(self.rules, Sequence | RuleList) or not all(
             isinstance(rule, Rule) for rule in self.rules
         ):
             raise InputError("rules must be a list, as in [Rule({'outlook': 'sunny'}, then='no')].")
         if self.class_order is not None:
             for rule in self.rules:
-                check_choice("Given class_order, a rule's class", rule.then, self.class_order)
+                inputs.check_choice(
+                    "Given class_order, a rule's class", rule.then, self.class_order
+                )
 
     def __sklearn_is_fitted__(self) -> bool:
         return True
