@@ -17,6 +17,7 @@ from lecture_lib.inputs import InputError, check_choice, check_number
 
 MAX_BYTES = 50_000_000
 FORMATS = "read_table reads CSV, TSV, space-aligned text, .data, ARFF and xlsx"
+JSON_OR_MARKUP = ("{", "[{", "[[", "[\n", "<!", "<?", "<html", "<table")  # how such files start
 NAME_IT = ", or name the right one, as in encoding='Windows-1252'"
 
 
@@ -129,12 +130,7 @@ def _decode(data: bytes, encoding: str | None) -> str:
         ) from None
     if "\0" in content:
         raise InputError("The file does not read as text. Give the right encoding=.")
-    if (
-        content[:200]
-        .lstrip()
-        .lower()
-        .startswith(("{", "[{", "[[", "[\n", "<!", "<?", "<html", "<table"))
-    ):
+    if content[:200].lstrip().lower().startswith(JSON_OR_MARKUP):
         raise InputError(f"This looks like JSON, HTML or XML. {FORMATS}: save it as one of those.")
     return content
 

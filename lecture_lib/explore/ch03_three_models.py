@@ -60,11 +60,7 @@ class ThreeModelsScene(PointScene):
         return (with_ones(self.X) @ w > 0) != self.y
 
     def background(self, figure: Figure) -> None:
-        self.planes = list(figure.subplots(ncols=3, sharey=True))
-        for ax, name in zip(self.planes, self.models):
-            self.plane.draw_axes(ax, legend=ax is self.planes[-1])
-            ax.set_title(name, loc="left")
-            ax.label_outer()
+        self.set_planes(figure.subplots(ncols=3, sharey=True), self.models, loc="left")
 
     def draw(self, step: int) -> None:
         for ax, w, without in zip(self.planes, self.lines, self.lines_without):

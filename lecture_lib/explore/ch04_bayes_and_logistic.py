@@ -55,11 +55,9 @@ class BayesAndLogisticScene(PointScene):
         return self.loaded
 
     def background(self, figure: Figure) -> None:
-        self.planes = list(figure.subplots(ncols=2, sharey=True))
-        for ax, title in zip(self.planes, ["naive Bayes", "logistic regression"]):
-            self.plane.draw_axes(ax, legend=ax is self.planes[1])
-            ax.set_title(title, loc="left", pad=6 if len(self.plane.classes) == 2 else 26)
-            ax.label_outer()
+        titles = ["naive Bayes", "logistic regression"]
+        pad = 6 if len(self.plane.classes) == 2 else 26
+        self.set_planes(figure.subplots(ncols=2, sharey=True), titles, loc="left", pad=pad)
 
     def draw(self, step: int) -> None:
         for ax, (scores, wrong) in zip(self.planes, [self.bayes, self._logistic(step)]):

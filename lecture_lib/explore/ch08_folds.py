@@ -133,9 +133,8 @@ class SpreadScene(Scene):
         self.X, self.model, self.n = inputs.as_table(X), fresh_copy(model), sample_size
         codes, classes = inputs.read_labels(y, self.X)
         self.y = classes[codes]
-        inputs.check_number(
-            "sample_size", sample_size, 10, min(MAX_ROWS, len(codes) - 1), whole=True
-        )
+        largest = min(MAX_ROWS, len(codes) - 1)
+        inputs.check_number("sample_size", sample_size, 10, largest, whole=True)
         same, fresh = [], []
         first_sample = self.by_sample(0)
         for trial in progress(range(self.n_steps), "estimating"):

@@ -62,12 +62,9 @@ class EnsembleScene(PointScene):
         return boxes._replace(proba=boxes.proba * says[boxes.tree, None]).on_grid(*self.ticks)
 
     def background(self, figure: Figure) -> None:
-        *self.planes, self.chart = figure.subplots(1, 3, width_ratios=[1, 1, 0.72])
+        *row, self.chart = figure.subplots(1, 3, width_ratios=[1, 1, 0.72])
         K = len(self.plane.classes)
-        for ax, title in zip(self.planes, self.titles):
-            self.plane.draw_axes(ax, legend=ax is self.planes[1])
-            ax.set_title(title, pad=26 if K <= 5 else 46)
-            ax.label_outer()
+        self.set_planes(row, self.titles, pad=26 if K <= 5 else 46)
         guess = 1 - 1 / max(K, 2)
         self.chart.set(
             xlim=(-2, N_MODELS + 4), ylim=(-0.01, guess + 0.05), xlabel=f"{self.counted}s"

@@ -61,11 +61,9 @@ class VotingScene(PointScene):
         self.fitted_to = self.X, self.y
 
     def background(self, figure: Figure) -> None:
-        self.planes = list(figure.subplots(1, 4, width_ratios=[1, 1, 1, 1.3]))
-        for ax, title in zip(self.planes, [*MEMBERS.values(), "their vote"]):
-            self.plane.draw_axes(ax, legend=ax is self.planes[-1])
-            ax.set_title(title, pad=26 if len(self.plane.classes) <= 5 else 46)
-            ax.label_outer()
+        row = figure.subplots(1, 4, width_ratios=[1, 1, 1, 1.3])
+        pad = 26 if len(self.plane.classes) <= 5 else 46
+        self.set_planes(row, [*MEMBERS.values(), "their vote"], pad=pad)
 
     def draw(self, step: int) -> None:
         for ax, scores in zip(self.planes, [*self.p, self.tally]):

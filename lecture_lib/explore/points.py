@@ -1,6 +1,7 @@
 """A scene whose points can be dragged, added, relabelled and deleted."""
 
 from collections import deque
+from collections.abc import Iterable
 from itertools import count
 from typing import Any
 
@@ -86,6 +87,14 @@ class PointScene(Scene):
         """For `background` to call: show the points in this one Axes."""
         self.planes = [ax]
         self.plane.draw_axes(ax, legend)
+
+    def set_planes(self, row: Iterable[Axes], titles: Iterable[str], **title_look: Any) -> None:
+        """As `set_plane`, for a row of titled Axes. The last has the key to the classes."""
+        self.planes = list(row)
+        for ax, title in zip(self.planes, titles):
+            self.plane.draw_axes(ax, legend=ax is self.planes[-1])
+            ax.set_title(title, **title_look)
+            ax.label_outer()
 
     def draw_after_error(self) -> None:
         for ax in self.planes:

@@ -153,9 +153,7 @@ class Select(Step):
     max_correlation: float = 1.0
 
     def _fit(self, X: Table, y: Column) -> Floats:
-        inputs.read_labels(
-            y, inputs.as_table(X)
-        )  # the only step that uses y, so the only one to check it
+        inputs.read_labels(y, inputs.as_table(X))  # no other step uses y, or checks it
         return super()._fit(X, y)
 
     def _learn(self, values: Floats, y: Column) -> None:
