@@ -75,7 +75,7 @@ def automatic_points(folder):
 
 def time_ours(folder, root):
     measured = run([*HOMEWORK, "grade", "out", "submitted"], root)
-    with (folder.path / "grades.csv").open(encoding="utf-8") as file:
+    with (folder.path / "grades.csv").open(encoding="utf-8-sig") as file:
         assert {float(row["total"]) for row in csv.DictReader(file)} == {automatic_points(folder)}
     return measured
 

@@ -64,6 +64,8 @@ def _require_nbgrader() -> None:
             "lecture-lib: releasing and grading need nbgrader, which is not installed. "
             'Install it with: pip install "nbgrader>=0.9.5,<0.10"'
         )
+    # jsonschema can do without this checker of web addresses, which is half of nbgrader's start-up.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 def _release(options: argparse.Namespace) -> None:

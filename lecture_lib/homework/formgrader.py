@@ -56,7 +56,7 @@ def _essay(cells: list[Cell], question: str) -> str:
     return "".join(dict.fromkeys(html)) or "<p><i>Nothing was written.</i></p>"
 
 
-@lru_cache(64)
+@lru_cache(256)
 def _lecturers(markdown: str) -> str:
     return _shown(to_html(markdown))
 

@@ -1,18 +1,17 @@
 """Judge what a notebook gave, here, outside the student's process."""
 
-import json
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from lecture_lib.homework.paper import Item, Mark, Marks, Paper, plain
 from lecture_lib.homework.reading import Reading, describe, read
 from lecture_lib.homework.runner import Reply, Runner, Session
-from lecture_lib.homework.values import MALFORMED, decode, encode
+from lecture_lib.homework.values import MALFORMED, decode
 from lecture_lib.homework.work import Work
-from lecture_lib.practice.exercise import Code, Part, Raised
+from lecture_lib.practice.exercise import Part
 from lecture_lib.practice.feedback import Verdict, quote, verdict
+from lecture_lib.practice.trials import Raised, judge_results
 
 # Errors that may be this machine's doing, or the order of the cells', and not the function's.
 NOT_ITS_OWN = re.compile(
@@ -100,7 +99,8 @@ def _has_other_numbers(item: Item, work: Work) -> bool:
 
 
 def _mark_function(item: Item, work: Work, reading: Reading) -> Mark:
-    tries = [_mark_try(item, reply) for reply in reading.calls.get(item.name) or [{}]]
+    replies = reading.calls.get(item.name) or [{}]
+    tries = [_mark_try(item, reply) for i, reply in enumerate(replies) if reply not in replies[:i]]
     mark = max(tries, key=lambda mark: mark.points or 0)
     if mark.points == item.points:
         return mark
@@ -154,21 +154,9 @@ def _mark_try(item: Item, reply: Reply) -> Mark:
 
 
 def _judge_trial(item: Item, trial: dict[str, Any], results: list[Any]) -> Verdict:
-    def replay(recorded: list[Any]) -> Callable[..., Any]:
-        """Stands in for a function, whose results were recorded at release."""
-        table = {json.dumps(case): result for case, result in zip(trial["cases"], recorded)}
-        return lambda *case: decode(table[json.dumps(encode(case))])
-
-    exercise = Code(
-        question="",
-        hints=(),
-        worked="",
-        inputs=lambda _: (),
-        reference=replay(trial["expected"]),
-        mistakes={cause: replay(recorded) for cause, recorded in trial["mistakes"].items()},
-        arguments=item.arguments,
-    )
-    return exercise.judge(decode(trial["cases"]), results)
+    mistakes = {cause: decode(recorded) for cause, recorded in trial["mistakes"].items()}
+    cases, expected = decode(trial["cases"]), decode(trial["expected"])
+    return judge_results(cases, results, expected, mistakes, item.arguments)
 
 
 def _mark(item: Item, share: float, lines: list[str], verdicts: list[Verdict]) -> Mark:

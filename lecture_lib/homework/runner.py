@@ -16,6 +16,9 @@ import psutil
 from lecture_lib.errors import InputError
 from lecture_lib.homework import limits, sandbox
 
+# Most of a notebook's time goes on imports, and much of theirs on looking for garbage.
+START = "import gc; gc.set_threshold(200_000); from lecture_lib.homework.worker import main; main()"
+
 Step = dict[str, Any]  # `worker.obey` has the kinds
 Reply = dict[str, Any]
 
@@ -71,8 +74,7 @@ class Worker:
     def __init__(self, runner: Runner) -> None:
         self.runner = runner
         self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        command = ["-m", "lecture_lib.homework.worker"]
-        self.process = sandbox.start(command, self.scratch.name, runner.sandboxed)
+        self.process = sandbox.start(["-c", START], self.scratch.name, runner.sandboxed)
         self.listener = ThreadPoolExecutor(1)
         assert self.process.stdout and self.process.stderr
         if not self.process.stdout.readline():

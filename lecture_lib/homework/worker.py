@@ -102,7 +102,3 @@ def main() -> None:
         except BaseException as error:
             reply = json.dumps(failure(error))
         print(reply, file=replies, flush=True)
-
-
-if __name__ == "__main__":
-    main()

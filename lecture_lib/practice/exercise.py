@@ -284,7 +284,9 @@ class Code(Exercise):
     def judge(self, cases: Sequence[tuple[Any, ...]], results: Sequence[Any]) -> Verdict:
         """Compare what a function returned, or `Raised`, with the reference and each mistake."""
         names = self.arguments or _parameters(self.reference)
-        return judge_results(cases, results, self.reference, self.mistakes, names)
+        expected = [call(self.reference, case) for case in cases]
+        mistakes = {c: [call(code, case) for case in cases] for c, code in self.mistakes.items()}
+        return judge_results(cases, results, expected, mistakes, names)
 
 
 def _parameters(function: Callable[..., Any]) -> list[str]:

@@ -23,19 +23,20 @@ class Raised:
 def judge_results(
     cases: Sequence[tuple[Any, ...]],
     results: Sequence[Any],
-    reference: Callable[..., Any],
-    mistakes: Mapping[str, Callable[..., Any]],
+    expected: Sequence[Any],
+    mistakes: Mapping[str, Sequence[Any]],
     names: Sequence[str],
 ) -> Verdict:
-    """The verdict on a function's results. `names` are those of its arguments, if known."""
+    """The verdict on a function's results, given the right ones and each known mistake's.
+
+    `names` are those of its arguments, if known.
+    """
     if all(map(_is_stub, results)):
         return verdict("unanswered", "Not answered yet: the function does not `return` a value.")
-    expected = [call(reference, case) for case in cases]
     trials = list(zip(cases, results, expected, strict=True))
     failures = [trial for trial in trials if not same_result(*trial[1:])]
     # Rounding must not hide a known mistake, nor a function that returns a constant.
-    rivals = {c: [call(code, case) for case in cases] for c, code in mistakes.items()}
-    rivals[""] = [expected[0]] * len(cases)
+    rivals = {**mistakes, "": [expected[0]] * len(cases)}
     alike = [c for c, r in rivals.items() if _all_same(results, r) and not _all_same(r, expected)]
     causes = list(filter(None, alike))
     if not failures and not alike:

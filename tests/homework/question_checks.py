@@ -86,7 +86,9 @@ def verdicts(question, function, release):
     for inputs in filter(None, [question.inputs, question.edge_inputs]):
         cases = [inputs(rng) for _ in range(TRIALS)]
         results = [call(function, case) for case in cases]
-        found.append(judge_results(cases, results, question.reference, question.mistakes, ()))
+        expected = [call(question.reference, case) for case in cases]
+        wrong = {c: [call(code, case) for case in cases] for c, code in question.mistakes.items()}
+        found.append(judge_results(cases, results, expected, wrong, ()))
     return found
 
 
