@@ -23,7 +23,7 @@ from lecture_lib.models.base import Classifier
 POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 DISTANCES = [*POWERS, "hamming"]
 WEIGHTS = ["uniform", "distance"]
-BLOCK = 200_000  # distances held at one time, however many queries there are
+BLOCK = 60_000  # distances held at one time, however many queries there are
 
 Neighbors = tuple[Floats, Ints]  # (distances, rows), each (m queries, k), nearest first
 
@@ -53,7 +53,7 @@ class KNearestNeighbors(Classifier):
 
     Of rows equally far away (as computed in double precision), the earlier in the training set is
     the nearer. Of classes with equal votes, the first in `classes_` wins. To bound its memory, it
-    holds about 200,000 distances at a time, or those of ten queries if that is more.
+    holds about 60,000 distances at a time, or those of 40 queries if that is more.
 
     Args:
         k: How many neighbours vote. More than there are training rows is refused.
@@ -82,7 +82,7 @@ class KNearestNeighbors(Classifier):
         check_choice("distance", self.distance, DISTANCES)
         X, y = self._read_training(X, y)
         self.X_, self.y_ = X.copy(), y
-        self.squares_ = np.einsum("ij,ij->i", X, X)  # ‖x‖² of each row, for `shortlist`
+        self.squares_ = np.einsum("ij,ij->i", X, X)  # ‖x‖² of each row, for `shortcut`
         self._check_settings()
         return self
 
@@ -95,13 +95,11 @@ class KNearestNeighbors(Classifier):
         """Measure the distances and keep the k nearest, for one block of queries at a time."""
         queries = self._read(X)
         self._check_settings()
-        size = max(10, BLOCK // len(self.X_))
+        size = max(40, BLOCK // len(self.X_))
         for start in range(0, len(queries), size):
             block = queries[start : start + size]
-            candidates = shortlist(block, self)  # every training row, unless the table is large
-            table = distance_table(block, self.X_.take(candidates, axis=0), self.distance)
-            distances, chosen = nearest(table, self.k)
-            yield distances, candidates[chosen]
+            found = shortcut(block, self)  # None, unless the table is large
+            yield found or nearest(distance_table(block, self.X_, self.distance), self.k)
 
     def vote_weights(self, distances: Floats) -> Floats:
         """1 for each neighbour, or 1/distance. Neighbours at distance 0 share the whole vote."""
@@ -150,20 +148,27 @@ class KNearestNeighbors(Classifier):
             )
 
 
-def shortlist(queries: Floats, model: KNearestNeighbors) -> Ints:
-    """The training rows that may be near one of the queries. It saves time, and changes no result.
+def shortcut(queries: Floats, model: KNearestNeighbors) -> Neighbors | None:
+    """The same neighbours, found sooner, for the Euclidean distance on a large table.
 
     ‖q − x‖² = ‖q‖² − 2q·x + ‖x‖², and one matrix product gives every q·x very quickly.
     That has rounding errors, so it serves only to rule out rows that are clearly too far.
     """
-    n, d = model.X_.shape
-    if model.distance != "euclidean" or n < 1000 or d < 10:
-        return np.arange(n)
+    (n, d), k = model.X_.shape, model.k
+    if model.distance != "euclidean" or n < 300 or d < 10:
+        return None
     with np.errstate(all="ignore"):  # an overflow rules nothing out
         rough = -2 * queries @ model.X_.T
         rough += model.squares_  # ‖q‖² is the same for every x, so it is left out
         tolerance = 1e-10 * (1 + model.squares_.max() + np.vecdot(queries, queries))
-        distances, rows = nearest(rough, model.k)  # which sets these rows to ∞ in rough
+        distances, rows = nearest(rough, k)
+        np.put_along_axis(rough, rows, distances, axis=1)  # `nearest` had set them to ∞
         too_far = rough > (distances[:, -1] + tolerance)[:, None]
-    almost_as_near = np.flatnonzero(~too_far.all(axis=0))
-    return np.union1d(rows, almost_as_near)
+        query, row = np.divmod(np.flatnonzero(~too_far), n)  # the pairs that are left to measure
+        if len(row) > rough.size / 10:  # too many to save any time
+            return None
+        squares = (queries[query] - model.X_[row]) ** 2
+        distances = np.sqrt(squares.cumsum(axis=1)[:, -1])  # added in order, as cdist adds them
+    order = np.lexsort((row, distances, query))  # by query, then by distance, then by row
+    chosen = order[query.searchsorted(np.arange(len(queries)))[:, None] + np.arange(k)]
+    return distances[chosen], row[chosen]

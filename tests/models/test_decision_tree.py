@@ -98,8 +98,13 @@ def test_a_row_with_a_missing_value_is_shared_among_the_branches():
 
 
 def test_keys_too_long_to_pack_are_sorted_the_same():
-    key = np.random.default_rng(0).permutation(np.arange(-1, 59)).reshape(3, 20)
-    np.testing.assert_array_equal(counting._sort(key, 2**62), counting._sort(key, 64))
+    key = np.random.default_rng(0).permuted(np.arange(60).reshape(3, 20), axis=1)
+    key[1, 5] = -1  # a missing value
+    order = key.argsort(axis=None)[1:]
+    for n_keys in (64, 2**40, 2**62):
+        np.testing.assert_array_equal(
+            counting._sort(key.copy(), n_keys), [key.take(order), order % 20]
+        )
 
 
 def test_split_measures_of_the_weather_table():

@@ -124,19 +124,24 @@ def _count_every_key(
 
 
 def _sort(key: Ints, n_keys: int) -> tuple[Ints, Ints]:
-    """The (m, n) keys in order, without missing values, and the row that each came from."""
+    """The (m, n) keys in order, without missing values, and the row that each came from.
+
+    It writes to `key`, in which a line's keys are all below the next line's, or missing.
+    """
     n = key.shape[1]
     bits = n.bit_length()
     if n_keys << bits < 2**63:  # let the row ride in the low bits: sort is far quicker than argsort
-        key = (key << bits | np.arange(n)).ravel()
-        key.sort()
+        key <<= bits
+        key |= np.arange(n)
+        key = key.astype(np.int32) if n_keys << bits < 2**31 else key  # which sorts twice as fast
+        key.sort(axis=1)
+        key = key.ravel().astype(np.int64, copy=False)
         row = key & (2**bits - 1)
         key >>= bits
     else:
         order = key.argsort(axis=None)
         key, row = key.take(order), order % n
-    n_missing = key.searchsorted(0)
-    return key[n_missing:], row[n_missing:]
+    return (key, row) if key.min() >= 0 else (key[key >= 0], row[key >= 0])
 
 
 def _tally(line: Ints | int, column: Ints, weight: Ints, shape: tuple[int, int]) -> Ints:
