@@ -8,9 +8,9 @@ import time
 import numpy as np
 from playwright.sync_api import expect
 
-import lecture_lib as ll
 from benchmarks.timing import heading, row, times
 from tests.browser.lab import chromium, evaluate, place_of, serve
+from tests.explore.test_explorers import EXPLORERS
 from tests.support import ROOT
 
 TRIALS = 11
@@ -176,7 +176,7 @@ def memory(lab):
 
 def main():
     flagships = ["perceptron", "knn", "tree"]
-    others = [name for name in ll.explore.__all__ if name.islower() and name not in flagships]
+    others = [name for name in EXPLORERS if name not in flagships]
     with (
         tempfile.TemporaryDirectory() as folder,
         chromium() as browser,
