@@ -29,7 +29,8 @@ def main():
         row(
             "what `start` adds", processor_time(lambda: StudentFolder(folder).update(merging=False))
         )
-        row("`progress`, with its imports", processor_time(lambda: ll.progress(folder)))
+        ll.progress(folder)  # which imports what it needs
+        row("`progress`, its imports aside", processor_time(lambda: ll.progress(folder)))
         shutil.rmtree(folder / "backups")
         for n in range(STUDENTS):
             shutil.copytree(folder, Path(root, "class", str(n)), copy_function=os.link)

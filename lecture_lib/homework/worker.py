@@ -69,7 +69,8 @@ def call(function: Callable[..., Any], cases: list[Any], barred: dict[str, str])
 
 
 def failure(error: BaseException | None) -> dict[str, Any]:
-    return {"error": f"{type(error).__name__}: {error}"[:300]} if error else {}
+    kind = SyntaxError if isinstance(error, SyntaxError) else type(error)  # 3.13 has private kinds
+    return {"error": f"{kind.__name__}: {error}"[:300]} if error else {}
 
 
 def obey(step: dict[str, Any], shell: Shell) -> dict[str, Any]:

@@ -75,7 +75,9 @@ def test_on_a_phone_with_no_network(browser, site, name):
         page.wait_for_function("i => i.naturalWidth", arg=film.locator("img").element_handle())
 
     if name[0].isdigit():
-        expect(page.get_by_text("Worked solution", exact=True).first).to_be_hidden()
+        solution = page.locator("details:has(> summary:text-is('Worked solution')) > p").first
+        expect(solution).to_be_attached()
+        expect(solution).to_be_hidden()
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert name == "index" or page.locator("math").count()
