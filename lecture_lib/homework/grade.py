@@ -132,7 +132,7 @@ class Grader:
             raise InputError("Its copy has been deleted from archive/. Grade its download again.")
         work = find_work(read_notebook(self.inbox.copy_of(file).read_bytes())[0], slots)
         words = {word for cell in work.cells for word in re.findall(r"\w+", cell.source)}
-        if not any(work.found[slot.id] for slot in slots if slot.question) and not any(
+        if not any(slot.id in work.found for slot in slots if slot.question) and not any(
             words.intersection(item.variables) for item in paper.questions
         ):
             raise InputError(f"It is another notebook, with no question of {paper.assignment}.")

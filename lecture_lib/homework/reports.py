@@ -21,13 +21,13 @@ LISTED = 10  # rows in the terminal; grades.csv has them all
 
 def write_reports(inbox: Inbox, book: Gradebook) -> str:
     """Write them all afresh, and return a few lines for the terminal."""
-    folder, rows = inbox.folder, []
+    folder, unmatched, rows = inbox.folder, inbox.unmatched(), []
     for student, columns in folder.roster.items():
         paper = folder.paper(student)
-        rows.append(row_of(inbox, book, paper))
+        rows.append(row_of(inbox, book, paper, unmatched))
         page = pages.feedback(paper, columns.get("name", ""), rows[-1])
         write(folder.file("feedback", student, ".html"), page)
-    for file in inbox.unmatched():
+    for file in unmatched:
         note = f"{file.path} [{file.tag}]: {file.why_not} {file.problem}".strip()
         rows.append(Row("", "unmatched", [note]))
     _replace_grades(folder, _table(folder, paper.questions, rows))

@@ -6,7 +6,7 @@ from nbgrader.api import Grade, Gradebook
 
 from lecture_lib.errors import InputError
 from lecture_lib.homework import gradebook
-from lecture_lib.homework.inbox import Inbox
+from lecture_lib.homework.inbox import Inbox, Received
 from lecture_lib.homework.paper import Mark, Marks, Paper, Standing
 
 LOOKS = ("needs-a-look", "recheck", "unreadable", "unmatched")  # these ask for a person
@@ -22,9 +22,9 @@ class Row:
     comments: dict[str, str] = field(default_factory=dict)
 
 
-def row_of(inbox: Inbox, book: Gradebook, paper: Paper) -> Row:
+def row_of(inbox: Inbox, book: Gradebook, paper: Paper, unmatched: list[Received]) -> Row:
     student, standing = paper.student, inbox.folder.standing(paper.student)
-    doubts = _doubts(inbox, student, standing)
+    doubts = _doubts(unmatched, student, standing)
     if not standing.marks:
         status = "unreadable" if inbox.of(student) else "missing"
         return Row(student, status, standing.notes, doubts)
@@ -52,12 +52,10 @@ def row_of(inbox: Inbox, book: Gradebook, paper: Paper) -> Row:
     return row
 
 
-def _doubts(inbox: Inbox, student: str, standing: Standing) -> list[str]:
+def _doubts(unmatched: list[Received], student: str, standing: Standing) -> list[str]:
     """Those that are about a student's files, and not about one question."""
-    unmatched = [
-        f"The unmatched {f} may be theirs." for f in inbox.unmatched() if student in f.suspects
-    ]
-    return standing.doubts + standing.falls + unmatched
+    theirs = [f"The unmatched {f} may be theirs." for f in unmatched if student in f.suspects]
+    return standing.doubts + standing.falls + theirs
 
 
 def _key(standing: Standing, question: str) -> str:
@@ -84,7 +82,8 @@ def let_marks_stand(inbox: Inbox, book: Gradebook, student: str) -> None:
     if not standing.marks:
         raise InputError(f"{student} has no marks. To set a file of theirs aside, use --ignore.")
     keys = [_key(standing, name) for name, mark in standing.marks.items() if mark.doubt]
-    standing.settled = sorted({*standing.settled, *keys, *_doubts(inbox, student, standing)})
+    keys += _doubts(inbox.unmatched(), student, standing)
+    standing.settled = sorted({*standing.settled, *keys})
     notebook = gradebook.submission(book, inbox.folder, student)
     for grade in notebook.grades:
         grade.needs_manual_grade = grade.manual_score is None and grade.auto_score is None

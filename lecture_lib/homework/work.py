@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -51,7 +50,7 @@ class Work:
     slots: list[Slot]
     cells: list[Cell] = field(default_factory=list)  # those that the student changed or added
     kept: dict[str, Cell] = field(default_factory=dict)  # the others, by slot
-    found: Counter[str] = field(default_factory=Counter)  # how often each slot occurs
+    found: set[str] = field(default_factory=set)  # the slots that occur, changed or not
 
     def under(self, question: str) -> list[Cell]:
         return [cell for cell in self.cells if cell.question == question]
@@ -173,7 +172,7 @@ def find_work(cells: list[Cell], slots: list[Slot]) -> Work:
         # Written answers all start as the same words, so take the next one first.
         origins = named + [slot for slot in alike if slots.index(slot) > previous] + alike
         if origin := origins[0] if origins else None:
-            work.found[origin.id] += 1
+            work.found.add(origin.id)
             question, previous = origin.question, slots.index(origin)
             position = max(position, previous)
         cell.origin, cell.question, cell.position = origin, question, position
