@@ -1,26 +1,11 @@
 """What chapter 04's explorers show is right."""
 
-import numpy as np
-import pandas as pd
 from numpy.testing import assert_allclose
 from sklearn import naive_bayes
 
 import lecture_lib as ll
+from tests.examples import mixed_table
 from tests.explore.looking import holds
-
-
-def mixed_table(seed, n=90):
-    rng = np.random.default_rng(seed)
-    y = rng.integers(3, size=n)
-    X = pd.DataFrame(
-        {
-            "size": rng.normal(y, 1 + y),
-            "colour": np.array(list("rgby"))[y + rng.integers(2, size=n)],
-            "mass": rng.normal(size=n),
-            "tame": np.where(rng.random(n) < 0.2 + 0.3 * y, "yes", "no"),
-        }
-    )
-    return X.mask(rng.random(X.shape) < 0.2), y
 
 
 def test_the_posterior_explorer_shows_the_sum_done_by_hand():

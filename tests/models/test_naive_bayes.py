@@ -10,21 +10,8 @@ from sklearn import model_selection, naive_bayes
 
 import lecture_lib as ll
 from lecture_lib.inputs import InputError
+from tests.examples import mixed_table
 from tests.support import REFERENCE, passes_sklearn_checks
-
-
-def mixed_table(seed, n=90):
-    rng = np.random.default_rng(seed)
-    y = rng.integers(3, size=n)
-    X = pd.DataFrame(
-        {
-            "size": rng.normal(y, 1 + y),
-            "colour": np.array(list("rgby"))[y + rng.integers(2, size=n)],
-            "mass": rng.normal(size=n),
-            "tame": np.where(rng.random(n) < 0.2 + 0.3 * y, "yes", "no"),
-        }
-    )
-    return X.mask(rng.random(X.shape) < 0.2), y
 
 
 def test_sklearn_checks():

@@ -10,7 +10,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 
-from lecture_lib import datasets, validation
+from lecture_lib import validation
 from lecture_lib.inputs import InputError
 from lecture_lib.models.associations.apriori import mine_rules
 from lecture_lib.models.associations.cba import AssociativeClassifier
@@ -26,20 +26,8 @@ from lecture_lib.models.rules.conditions import (
 )
 from lecture_lib.models.rules.rule import Rule
 from lecture_lib.models.rules.rule_list import RuleList
+from tests.examples import ADVICE, X, Y, load
 from tests.support import REFERENCE, passes_sklearn_checks
-
-X, Y = datasets.load("weather_numeric")
-ADVICE = [
-    Rule({"outlook": "overcast"}, then="yes"),
-    Rule({"windy": "true"}, then="no"),
-    Rule({"outlook": "sunny", "humidity": above(80)}, then="no"),
-    Rule({"temperature": between(68, 75), "humidity": below(85)}, then="yes"),
-]
-
-
-def load(name):
-    X, y = datasets.load(name)
-    return X.drop(columns="animal", errors="ignore"), y
 
 
 def random_table(seed, n=40):

@@ -2,26 +2,9 @@
 
 from matplotlib.figure import Figure
 
-from lecture_lib import datasets, plots
-from lecture_lib.models.rules.conditions import (
-    above,
-    below,
-    between,
-)
+from lecture_lib import plots
 from lecture_lib.models.rules.rule import Rule
-
-X, Y = datasets.load("weather_numeric")
-ADVICE = [
-    Rule({"outlook": "overcast"}, then="yes"),
-    Rule({"windy": "true"}, then="no"),
-    Rule({"outlook": "sunny", "humidity": above(80)}, then="no"),
-    Rule({"temperature": between(68, 75), "humidity": below(85)}, then="yes"),
-]
-
-
-def load(name):
-    X, y = datasets.load(name)
-    return X.drop(columns="animal", errors="ignore"), y
+from tests.examples import ADVICE, X, Y, load
 
 
 def test_figures_show_the_right_numbers():
