@@ -8,6 +8,7 @@ from pathlib import Path
 from lecture_lib.errors import InputError
 from lecture_lib.jupyter import commands as student
 from lecture_lib.jupyter.edition import chapters
+from lecture_lib.jupyter.start import skip_unused_grammar
 from lecture_lib.publish import bank_commands
 
 
@@ -15,6 +16,7 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a redirected one has no χ or ✓
         sys.stdout.reconfigure(errors="replace")
+    skip_unused_grammar()
     try:
         if arguments[:1] == ["start"] and not {"-h", "--help"} & set(arguments):
             student.run_start(arguments[1:])

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from lecture_lib.jupyter.start import TERMINALS, with_defaults
+from lecture_lib.jupyter.start import TERMINALS, skip_unused_grammar, with_defaults
 
 DEFAULTS = {
     "--KernelManager.transport": "ipc",  # any user of the machine can listen to a TCP port
@@ -28,8 +28,7 @@ def main() -> None:
 
     # Without this, each kernel starts a thread for each of the machine's cores.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    # jsonschema would spend 17 MB on this optional grammar, for a format that Jupyter does not use.
-    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    skip_unused_grammar()
     from jupyterhub.singleuser import main as serve
 
     defaults = {"--ServerApp.root_dir": str(folder), **TERMINALS, **DEFAULTS}

@@ -1,11 +1,17 @@
 """Open a folder in JupyterLab."""
 
+import sys
 from pathlib import Path
 from urllib.parse import quote
 
 TERMINALS = {
     "--TerminalsExtensionApp.terminal_manager_class": f"{__package__}.terminal.CourseTerminals"
 }
+
+
+def skip_unused_grammar() -> None:
+    """jsonschema would spend a second and 17 MB on this optional one, which Jupyter never uses."""
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 def start(folder: Path, first: Path | None, options: list[str]) -> None:
