@@ -34,6 +34,8 @@ def is_blank(value: Any) -> bool:
 
 def plain(value: Any) -> Any:
     """NumPy's and pandas' values as Python's, and any sequence as a list."""
+    if type(value) in (float, int, str):
+        return value
     if isinstance(value, tuple | range):
         return list(value)
     if hasattr(value, "to_numpy"):

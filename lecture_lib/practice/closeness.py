@@ -59,9 +59,9 @@ def intervals(
 def padded_intervals(
     value: float, tolerance: float = 0, furthest: float = math.inf
 ) -> tuple[tuple[Fit, float, float], ...]:
-    """`intervals`, each widened by what a float's last digits may be off."""
+    """`intervals`, the best fit first, each widened by what a float's last digits may be off."""
     noise = 1e-12 * min(abs(value), 1e9) + 1e-14
-    spans = intervals(value, tolerance, furthest)
+    spans = sorted(intervals(value, tolerance, furthest), reverse=True)
     return tuple((degree, low - noise, high + noise) for degree, low, high in spans)
 
 
@@ -80,17 +80,15 @@ def rounded(value: Any) -> Any:
 def fit(given: Any, value: Any, tolerance: float = 0, furthest: float = math.inf) -> Fit:
     """Text ignores case and accents. A list or a set fits as closely as its worst item does."""
     given, value = plain(given), plain(value)
+    if type(given) is float and type(value) in (int, float):  # a quiz asks this a million times
+        return _number_fit(given, value, tolerance, furthest)
     if isinstance(value, str | bool):
         return Fit.EXACT if _folded(given) == _folded(value) else Fit.NONE
     if isinstance(value, Real):
         if not isinstance(given, Real):
             return Fit.NONE
-        number, target = float(given), value if isinstance(value, int) else float(value)
-        if math.isnan(target):
-            return Fit.EXACT if math.isnan(number) else Fit.NONE
-        spans = padded_intervals(target, tolerance, furthest)
-        fits = (degree for degree, low, high in spans if low <= number <= high)
-        return max(fits, default=Fit.NONE)
+        target = value if isinstance(value, int) else float(value)
+        return _number_fit(float(given), target, tolerance, furthest)
     if not isinstance(given, list | set | frozenset) or len(given) != len(value):
         return Fit.NONE
     if isinstance(value, list):
@@ -98,6 +96,15 @@ def fit(given: Any, value: Any, tolerance: float = 0, furthest: float = math.inf
     else:
         fits = (max(fit(item, v, tolerance, furthest) for item in given) for v in value)
     return min(fits, default=Fit.EXACT)
+
+
+def _number_fit(given: float, value: float, tolerance: float, furthest: float) -> Fit:
+    if math.isnan(value):
+        return Fit.EXACT if math.isnan(given) else Fit.NONE
+    for degree, low, high in padded_intervals(value, tolerance, furthest):
+        if low <= given <= high:
+            return degree
+    return Fit.NONE
 
 
 def _folded(value: Any) -> str:

@@ -15,6 +15,7 @@ from lecture_lib.practice.answers import plain
 Status = Literal["right", "wrong", "unclear", "unanswered"]
 SIGNS = {"right": "✓", "wrong": "✗", "unclear": "?", "unanswered": "○"}
 LONGEST_QUOTE = 400  # characters
+AS_ENTITIES = {ord(c): f"&#{ord(c)};" for c in string.punctuation}
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,8 +72,7 @@ def quote(value: Any, figures: int = 6) -> str:
     """A value, rounded and shortened, and safe from being read as Markdown, HTML or maths."""
     text = " ".join((value if isinstance(value, str) else _written(value, figures)).split())
     text = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
-    escaped = (f"&#{ord(c)};" if c in string.punctuation else c for c in text)
-    return f"<code>{''.join(escaped)}</code>"
+    return f"<code>{text.translate(AS_ENTITIES)}</code>"
 
 
 def _written(value: Any, figures: int) -> str:

@@ -114,9 +114,10 @@ class Part:
     def _likeliest_mistakes(self, value: Any) -> tuple[Fit, list[str]]:
         """The closest fit to a known mistake, and every mistake that fits so closely."""
         fits = {
-            cause: fit(value, mistaken, self.tolerance)
+            cause: closeness
             for cause, mistaken in self.mistakes.items()
-            if self.accepts or fit(mistaken, self.answer) < Fit.EXACT  # harmless on these numbers
+            if (closeness := fit(value, mistaken, self.tolerance))
+            and (self.accepts or fit(mistaken, self.answer) < Fit.EXACT)  # or it is harmless here
         }
         best = max(fits.values(), default=Fit.NONE)
         return best, [cause for cause in fits if fits[cause] == best >= Fit.NEAR]

@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from lecture_lib.practice.answers import plain, readings
-from lecture_lib.practice.closeness import FURTHEST, fit, padded_intervals
+from lecture_lib.practice.closeness import FURTHEST, Fit, fit, padded_intervals
 from lecture_lib.practice.feedback import Verdict, quote
 from lecture_lib.practice.part import Part
 
@@ -89,9 +89,10 @@ def _fits(value: float, answer: float, mistakes: list[float], tolerance: float) 
 
 def _pieces(part: Part, answer: float, mistakes: list[Any]) -> list[tuple[float, float, float]]:
     """The number line, cut wherever a verdict may change: (low, high, a number inside)."""
-    cuts = {*_ends(answer, part.tolerance, FURTHEST)}
-    cuts |= {end for known in [answer, *mistakes] for end in _ends(known, part.tolerance)}
-    cuts |= {end / factor for factor in SLIPS for end in _ends(answer, 0, FURTHEST)}
+    cuts = {*_ends(answer, part.tolerance, FURTHEST), *_ends(answer, part.tolerance)}
+    # Only a value that is at least near a mistake or a slip is blamed on it.
+    cuts |= {end for known in mistakes for end in _ends(known, part.tolerance, least=Fit.NEAR)}
+    cuts |= {end / factor for factor in SLIPS for end in _ends(answer, 0, FURTHEST, Fit.NEAR)}
     if part.form.endswith("proportion"):  # a number above 1.005, up to 100, is a percentage
         cuts |= {100 * cut for cut in cuts if 0.01 < cut < 1}
         cuts |= {math.nextafter(1.005, 2), math.nextafter(100, 101)}
@@ -101,8 +102,11 @@ def _pieces(part: Part, answer: float, mistakes: list[Any]) -> list[tuple[float,
     return [(-math.inf, ordered[0], -far), *between, (ordered[-1], math.inf, far)]
 
 
-def _ends(value: Any, tolerance: float, furthest: float = math.inf) -> Iterator[float]:
+def _ends(
+    value: Any, tolerance: float, furthest: float = math.inf, least: Fit = Fit.COARSE
+) -> Iterator[float]:
     value = plain(value)
     if isinstance(value, int | float) and math.isfinite(value):
-        for _, low, high in padded_intervals(value, tolerance, furthest):
-            yield from (low, high)
+        for degree, low, high in padded_intervals(value, tolerance, furthest):
+            if degree >= least:
+                yield from (low, high)
