@@ -316,6 +316,19 @@ def read_labels(y: Column, X: Table = None, name: str = "y") -> tuple[Ints, Labe
     return codes, classes
 
 
+def read_weights(sample_weight: Column, X: Table, n: int) -> Floats:
+    """A weight for each of the n rows of X: all 1, unless they are given."""
+    if sample_weight is None:
+        return np.ones(n)
+    weights = np.asarray(sample_weight)
+    if weights.shape != (n,) or weights.dtype.kind not in "biuf":
+        raise InputError(f"sample_weight must be one number for each of the {n} rows.")
+    require_same_rows(X, sample_weight, "X", "sample_weight")
+    if not (weights.min() >= 0 and 0 < weights.sum() < np.inf):
+        raise InputError("sample_weight must be finite, never negative, and not all zero.")
+    return weights.astype(float)
+
+
 def check_number(
     name: str, value: Any, low: float, high: float = np.inf, *, whole: bool = False
 ) -> None:

@@ -19,7 +19,7 @@ from lecture_lib.inputs import (
     check_number,
     read_features,
     read_labels,
-    require_same_rows,
+    read_weights,
 )
 from lecture_lib.models.base import Classifier, likeliest
 from lecture_lib.models.fast.batch import Batch, BatchTree
@@ -196,15 +196,3 @@ class DecisionTree(Classifier):
         self.tree_, self.classes_ = tree, classes
         self._remember(columns)
         return self
-
-
-def read_weights(sample_weight: Column, X: Table, n: int) -> Floats:
-    if sample_weight is None:
-        return np.ones(n)
-    weights = np.asarray(sample_weight)
-    if weights.shape != (n,) or weights.dtype.kind not in "biuf":
-        raise InputError(f"sample_weight must be one number for each of the {n} rows.")
-    require_same_rows(X, sample_weight, "X", "sample_weight")
-    if not (weights.min() >= 0 and 0 < weights.sum() < np.inf):
-        raise InputError("sample_weight must be finite, never negative, and not all zero.")
-    return weights.astype(float)
