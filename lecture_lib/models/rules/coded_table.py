@@ -56,6 +56,8 @@ class CodedTable:
 
 def read_rows(X: Table, needed: Iterable[Any]) -> CodedTable:
     """The columns that some rules need. The others may hold anything."""
+    if isinstance(X, CodedTable):  # it has been read already
+        return X
     X = given = as_rows(X)
     if not isinstance(X, pd.DataFrame):
         X = pd.DataFrame(X, columns=[f"x{j + 1}" for j in range(X.shape[1])])

@@ -89,7 +89,7 @@ class Rule:
 
     def covers(self, X: Table) -> Bools:
         """Which rows meet every condition."""
-        rows = X if isinstance(X, CodedTable) else read_rows(X, self.conditions)
+        rows = read_rows(X, self.conditions)
         covered = np.ones(rows.n, bool)
         for name, condition in self.conditions.items():
             covered &= rows.meeting(name, condition)
@@ -118,7 +118,7 @@ class Rule:
 
     def _read(self, X: Table) -> CodedTable:
         """Rows on which to judge the rule, with a warning if a category looks misspelt."""
-        rows = X if isinstance(X, CodedTable) else read_rows(X, self.conditions)
+        rows = read_rows(X, self.conditions)
         if self.counts is None:  # a mined rule took its spelling from a table
             for name, condition in self.conditions.items():
                 rows.check_spelling(name, condition, likeness=0.7)

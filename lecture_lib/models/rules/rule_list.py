@@ -174,8 +174,6 @@ class RuleList(Classifier):
         return getattr(self, "default_", None) if self.default is None else self.default
 
     def _rows(self, X: Table) -> CodedTable:
-        if isinstance(X, CodedTable):
-            return X
         return read_rows(X, (name for rule in self.rules for name in rule.conditions))
 
     def _check_settings(self) -> None:
