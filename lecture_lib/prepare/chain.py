@@ -138,7 +138,7 @@ class Chain(Classifier):
         return super().set_params(**settings)
 
     def __repr__(self) -> str:
-        return f"Chain({', '.join(map(repr, [*self.steps, self.model]))})"
+        return f"{type(self).__name__}({', '.join(map(repr, [*self.steps, self.model]))})"
 
 
 def _fit_transform(step: Any, X: Table, y: Column) -> Table:

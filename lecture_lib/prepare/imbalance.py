@@ -64,6 +64,3 @@ class OverSampled(Chain):
         repeated = [np.resize(rng.permutation(rows), largest) for rows in by_class]
         self.rows_ = np.sort(np.concatenate(repeated))
         return super().fit(take_rows(X, self.rows_), classes[codes[self.rows_]])
-
-    def __repr__(self) -> str:
-        return "OverSampled" + super().__repr__().removeprefix("Chain")
