@@ -66,12 +66,11 @@ def _notebook(paper: Paper) -> NotebookNode:
                 "solution": solution,
                 "grade": grade,
                 "locked": not solution,
-            }
-            marks |= {
                 "schema_version": 3,
                 "task": False,
-                **({"points": item.points} if grade else {}),
             }
+            if grade:
+                marks["points"] = item.points
             cell = NotebookNode(cell_type="markdown", id=name, source=source)
             cell.metadata = NotebookNode(nbgrader=NotebookNode(marks))
             if role in ("given", "code", "test"):

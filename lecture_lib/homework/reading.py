@@ -123,10 +123,8 @@ class _Reader:
 
     def _run_in_order(self) -> None:
         """From top to bottom; then again, any cell that needed a name from further down."""
-        waiting, last = (
-            self.cells,
-            {name: s.cell for s in self.reading.statements for name in s.sets},
-        )
+        waiting = self.cells
+        last = {name: s.cell for s in self.reading.statements for name in s.sets}
         for attempt in range(PASSES):
             # Later cells have reused names by now, so an answer that met no trouble is left alone.
             troubled = {variable for variable in self.asked_in if self.reading.troubles(variable)}
@@ -184,9 +182,8 @@ class _Reader:
         setters = [s for s in statements if variable in s.sets]
         starts_afresh = bool(setters) and variable not in setters[0].uses
         if before is not None and before != reading.values[variable]:
-            (reading.rivals if starts_afresh else reading.strays).setdefault(variable, []).append(
-                before
-            )
+            others = reading.rivals if starts_afresh else reading.strays
+            others.setdefault(variable, []).append(before)
 
     def _run_as_the_student_did(self) -> None:
         """If they last ran the cells in another order, they may have seen other values."""

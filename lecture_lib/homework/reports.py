@@ -86,10 +86,8 @@ def _table(folder: Folder, questions: list[Item], rows: list[Row]) -> str:
         points = [row.marks[item.name].points if row.marks else None for item in questions]
         points.append(total(row.marks) if row.marks else None)
         numbers = ["" if number is None else f"{number:g}" for number in points]
-        name, note = (
-            folder.roster.get(row.id, {}).get("name", ""),
-            " ".join(row.notes + row.remarks),
-        )
+        name = folder.roster.get(row.id, {}).get("name", "")
+        note = " ".join(row.notes + row.remarks)
         writer.writerow(
             [row.id, row.status, *numbers, as_text(name), as_text(" ".join(note.split()))]
         )

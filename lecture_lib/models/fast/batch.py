@@ -99,11 +99,8 @@ class Batch(Splits):
         tree = np.arange(len(self.counts))
         for start, end in zip(self.ends, self.ends[1:]):
             parent = self.parent[start:end]
-            low[start:end], high[start:end], tree[start:end] = (
-                low[parent],
-                high[parent],
-                tree[parent],
-            )
+            for inherited in (low, high, tree):
+                inherited[start:end] = inherited[parent]
             left, parent = np.arange(start, end, 2), parent[::2]
             feature = self.feature[parent]
             high[left, feature] = low[left + 1, feature] = self.threshold[parent]
