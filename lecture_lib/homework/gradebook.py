@@ -5,6 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
@@ -103,16 +104,22 @@ def remember_dealt(book: Gradebook, folder: Folder) -> None:
     book.db.commit()
 
 
+def look_up(out: Path, query: str, *values: str) -> list[Any]:
+    """The rows that a query finds; none if there is no gradebook here, or it cannot answer."""
+    if (database := out / "gradebook.db").exists():
+        with (
+            contextlib.closing(sqlite3.connect(database)) as db,
+            contextlib.suppress(sqlite3.Error),
+        ):
+            return db.execute(query, values).fetchall()
+    return []
+
+
 def dealt(out: Path) -> dict[str, dict[str, str]]:
     """A student → a question → the numbers that they were handed, if a gradebook here knows."""
     found: dict[str, dict[str, str]] = defaultdict(dict)
-    if (out / "gradebook.db").exists():
-        with (
-            contextlib.closing(sqlite3.connect(out / "gradebook.db")) as db,
-            contextlib.suppress(sqlite3.Error),
-        ):
-            for student, question, numbers in db.execute("SELECT * FROM lecture_lib_dealt"):
-                found[student][question] = numbers
+    for student, question, numbers in look_up(out, "SELECT * FROM lecture_lib_dealt"):
+        found[student][question] = numbers
     return found
 
 

@@ -1,12 +1,11 @@
 """A mended key must still fit the notebooks that students have, which the gradebook remembers."""
 
-import contextlib
 import re
-import sqlite3
 from pathlib import Path
 
 from lecture_lib.errors import InputError
 from lecture_lib.homework.data_files import files_in, files_of
+from lecture_lib.homework.gradebook import look_up
 from lecture_lib.homework.paper import Paper
 
 OPTION = re.compile(r"(?m)^\*\*\([a-z]\)\*\* (.*?) *$")
@@ -16,22 +15,13 @@ JOIN notebook ON notebook.id = cell.notebook_id WHERE notebook.name = ?"""
 
 def verify_mended(out: Path, papers: list[Paper]) -> None:
     """The gradebook has one student's cells. Versions may differ, so one paper has to fit them."""
-    cells = _handed_out(out / "gradebook.db", papers[0].assignment)
+    handed_out = look_up(out, HANDED_OUT, papers[0].assignment)
+    cells = {name: source or "" for name, source in handed_out}
     if cells and all(_misfit(paper, cells) for paper in papers):
         raise InputError(
             f"{_misfit(papers[0], cells)} Right answers would lose their marks. Change that back "
             "or, to hand out new notebooks, release into a folder without gradebook.db."
         )
-
-
-def _handed_out(database: Path, assignment: str) -> dict[str, str]:
-    if database.exists():
-        with (
-            contextlib.closing(sqlite3.connect(database)) as db,
-            contextlib.suppress(sqlite3.Error),
-        ):
-            return {name: source or "" for name, source in db.execute(HANDED_OUT, [assignment])}
-    return {}
 
 
 def _misfit(paper: Paper, cells: dict[str, str]) -> str:
