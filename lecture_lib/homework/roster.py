@@ -3,19 +3,14 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from pathlib import Path
 
 from lecture_lib.errors import InputError
-from lecture_lib.homework.sheets import Details, Sheet, read_sheet
+from lecture_lib.homework.sheets import Details, Sheet
 
 Roster = dict[str, Details]  # by id
 
 SAFE_ID = r"\w([\w .@+'-]{0,98}\w)?"  # an id names a folder, on any system
 HANDLES = ("login", "number", "email")  # these last from one assignment to the next
-
-
-def read_roster(path: Path, id_column: str | None = None) -> Roster:
-    return roster_of(read_sheet(path, id_column))
 
 
 def id_keys(sheet: Sheet) -> list[str]:

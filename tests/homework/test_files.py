@@ -11,7 +11,8 @@ from lecture_lib.homework.choosing import oldest_first
 from lecture_lib.homework.downloads import open_download
 from lecture_lib.homework.owners import Owners
 from lecture_lib.homework.received import Received
-from lecture_lib.homework.roster import read_roster
+from lecture_lib.homework.roster import roster_of
+from lecture_lib.homework.sheets import read_sheet
 from lecture_lib.homework.values import decode, encode
 from lecture_lib.inputs import InputError
 from lecture_lib.practice.answers import same_result
@@ -31,7 +32,7 @@ CLASS = {"007": {"name": "Müller, Zoë"}, "NA": {"name": "José García"}}
 )
 def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
     (tmp_path / "roster.csv").write_bytes(text.encode(encoding))
-    assert read_roster(tmp_path / "roster.csv") == CLASS
+    assert roster_of(read_sheet(tmp_path / "roster.csv")) == CLASS
 
 
 @pytest.mark.parametrize(
@@ -52,7 +53,7 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
 def test_a_faulty_roster_is_refused_with_its_cause(tmp_path, text, cause):
     (tmp_path / "roster.csv").write_text(text)
     with pytest.raises(InputError, match=cause):
-        read_roster(tmp_path / "roster.csv")
+        roster_of(read_sheet(tmp_path / "roster.csv"))
 
 
 IDS = {"007": {}, "12": {}, "ada": {}}
@@ -141,7 +142,7 @@ def test_the_oldest_file_comes_first(files):
 def test_a_roster_whose_letters_are_in_doubt_is_refused(tmp_path):
     (tmp_path / "roster.csv").write_bytes("id,name\na1,Tom Reed\na2,Hélène Roy".encode("cp1252"))
     with pytest.raises(InputError, match="UTF-8"):
-        read_roster(tmp_path / "roster.csv")
+        roster_of(read_sheet(tmp_path / "roster.csv"))
 
 
 def test_a_link_out_of_the_download_is_not_followed(tmp_path):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from lecture_lib.homework.roster import Directory, read_roster
+from lecture_lib.homework.roster import Directory, roster_of
+from lecture_lib.homework.sheets import read_sheet
 from lecture_lib.inputs import InputError
 from tests.homework import sites
 
@@ -14,7 +15,7 @@ NAMES = [f"{first} {last}" for first, last, *_ in sites.PEOPLE]
 def read(tmp_path):
     def read(text, *id_column):
         (tmp_path / "list.csv").write_bytes(text.encode())
-        return read_roster(tmp_path / "list.csv", *id_column)
+        return roster_of(read_sheet(tmp_path / "list.csv", *id_column))
 
     return read
 
