@@ -13,7 +13,7 @@ from lecture_lib.explore.engine import Explorer
 from lecture_lib.explore.scene import NATURAL_WIDTH, Scene
 from lecture_lib.inputs import Column, InputError, Table
 from lecture_lib.models.multinomial_bayes import MultinomialNaiveBayes
-from lecture_lib.plots.style import INK, colour, plain
+from lecture_lib.plots.style import INK, clipped, colour, plain
 from lecture_lib.prepare.words import BagOfWords, words
 
 ROWS = 9  # for words, between the prior's row and the sum's
@@ -51,7 +51,7 @@ class WordPullScene(Scene):
         for word, pull in pulls.items():
             if word not in others:
                 times = f" × {counts[word]:,}" if counts[word] > 1 else ""
-                self.bars.append((f"“{clipped(word)}”{times}", pull))
+                self.bars.append((f"“{clipped(word, LETTERS)}”{times}", pull))
         if others:
             rest = sum(pulls[word] for word in strongest[ROWS - 1 :])
             self.bars.append((f"{len(others):,} other words", rest))
@@ -70,7 +70,7 @@ class WordPullScene(Scene):
         self.names, self.ax = figure.subplots(ncols=2, width_ratios=[1, 3], sharey=True)
         self.names.set_axis_off()
         self.ax.set(xlim=(-self.reach, self.reach), ylim=(ROWS + 1.8, -0.6), yticks=[])
-        left, right = (plain(clipped(str(name))) for name in self.classes)
+        left, right = (plain(clipped(str(name), LETTERS)) for name in self.classes)
         self.ax.set_xlabel(f"← towards {left}          log-odds          towards {right} →")
         self.ax.locator_params(axis="x", nbins=6)
         self.ax.spines.left.set_visible(False)
@@ -89,7 +89,7 @@ class WordPullScene(Scene):
         z, (first, second) = self.sums[step], self.classes
         p = expit(z)
         posterior = "over 99.9%" if p > 0.999 else "under 0.1%" if p < 0.001 else f"{p:.1%}"
-        unknown = ", ".join(map(clipped, self.unknown[:20]))
+        unknown = ", ".join(clipped(word, LETTERS) for word in self.unknown[:20])
         skipped = f"\nNot in the vocabulary, so skipped: {shorten(unknown, 60, placeholder=' …')}"
         return (
             f"The pull of a word is ln P(word | {second}) − ln P(word | {first}).\n"
@@ -99,10 +99,6 @@ class WordPullScene(Scene):
 
     def label(self, step: int) -> str:
         return f"{step} of {self.n_steps - 1} pulls added"
-
-
-def clipped(word: str) -> str:
-    return word if len(word) <= LETTERS else f"{word[: LETTERS - 1]}…"
 
 
 def signed(value: float) -> str:

@@ -60,6 +60,11 @@ def plain(name: object) -> str:
     return str(name).replace("$", r"\$")
 
 
+def clipped(text: str, letters: int) -> str:
+    """The text or, if it has more letters than this, its start and an ellipsis."""
+    return text if len(text) <= letters else text[: letters - 1] + "…"
+
+
 def name_rows(ax: Axes, names: Any) -> None:
     """Label a line of the plot with each name, from the top down."""
     ax.set_yticks(range(len(names)), map(plain, names))

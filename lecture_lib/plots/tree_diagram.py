@@ -13,7 +13,7 @@ from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.trees.criteria import proportions
 from lecture_lib.models.trees.grower import Node
 from lecture_lib.models.trees.wording import Wording, amount
-from lecture_lib.plots.style import GREY, INK, axes, colour, plain, tint
+from lecture_lib.plots.style import GREY, INK, axes, clipped, colour, plain, tint
 
 SLOT = 1.15  # inches across for each leaf
 STOREY = 0.95  # inches down for each depth
@@ -79,7 +79,7 @@ def tree(
         gaps = np.abs(x[depth == box.depth] - across)
         room = min(gaps[gaps > 0].min(initial=np.inf), 2 * across, 2 * (slots - across))
         letters = max(int((room * _inches(ax) / slots - 0.12) / LETTER), 4)
-        text, size = f"{_fit(box.title, letters)}\n{box.detail}", _size(box.detail, letters + 1)
+        text, size = f"{clipped(box.title, letters)}\n{box.detail}", _size(box.detail, letters + 1)
         frame = {"boxstyle": "round,pad=0.25", "lw": 1.5} | box.look
         _write(ax, across, box.depth, text, frame, size)
         if box.depth:
@@ -88,7 +88,7 @@ def tree(
             ax.plot(*steps, color=GREY, lw=1.3, zorder=1)
             look = {"boxstyle": "square,pad=0.05", "fc": "white", "lw": 0}
             is_threshold = box.answer.startswith(("≤", ">"))
-            answer = box.answer if is_threshold else _fit(box.answer, letters + 1)
+            answer = box.answer if is_threshold else clipped(box.answer, letters + 1)
             _write(ax, across, box.depth - 0.46, answer, look, _size(answer, letters + 1))
     return ax
 
@@ -164,10 +164,6 @@ def _boxes(words: Wording, top: Node, max_leaves: int) -> list[Box]:
 def _inches(ax: Axes) -> float:
     """About how wide the axes will be, once the layout has taken in their margins."""
     return min(ax.bbox.width * 1.25, ax.figure.bbox.width) / ax.figure.dpi
-
-
-def _fit(text: str, letters: int) -> str:
-    return text if len(text) <= letters else text[: letters - 1] + "…"
 
 
 def _size(text: str, letters: int) -> float:

@@ -18,7 +18,7 @@ from lecture_lib.metrics import confusion_matrix
 from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.trees.boxes import Boxes
 from lecture_lib.plots.plane import draw_points, draw_rings
-from lecture_lib.plots.style import colour, marker, plain, tint
+from lecture_lib.plots.style import clipped, colour, marker, plain, tint
 from lecture_lib.plots.trees import draw_boxes
 
 NO_MODEL = "none"
@@ -177,8 +177,7 @@ def _setting(name: str, value: Any) -> str:
 
 
 def _short(name: Any, width: int = 24) -> str:
-    text = " ".join(str(name).split())
-    return text if len(text) <= width else text[: width - 1] + "…"
+    return clipped(" ".join(str(name).split()), width)
 
 
 def _matrix_axes(ax: Axes, K: int) -> None:
