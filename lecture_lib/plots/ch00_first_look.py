@@ -57,10 +57,9 @@ def labels_and_clusters(X: Table, y: Column, groups: Column, ax: Any = None) -> 
     left, right = ax = panels(2, sharey=True) if ax is None else ax
     points(X, y, left, "Supervised: the labels are given")
     plane, xy, codes = read_plane(X, groups)
-    plane.draw_axes(right, legend=False)
+    plane.draw_axes(right, legend=False, title="Unsupervised: groups, with no names")
     for k in range(len(plane.classes)):  # in colours and markers that no label has
         right.plot(*xy[codes == k].T, marker(k + 3), color=colour(k + 6), mew=0, ms=6)
-    right.set_title("Unsupervised: groups, with no names", pad=26)
     right.set_ylabel("")
     return ax
 
@@ -93,11 +92,10 @@ def seen_and_unseen(
     regions, wrong = plane.predict_regions(model), plane.predict(model, xy) != codes
     is_test = np.arange(len(xy)) >= len(X_train)
     for panel, name, rows in zip(ax, ["Training", "Test"], [~is_test, is_test]):
-        plane.draw_axes(panel)
+        plane.draw_axes(panel, title=f"{name} set: {1 - wrong[rows].mean():.0%} correct")
         plane.draw_regions(panel, regions)
         draw_points(panel, xy[rows], codes[rows], ms=7)
         draw_rings(panel, xy[rows & wrong], ms=14)
-        panel.set_title(f"{name} set: {1 - wrong[rows].mean():.0%} correct", pad=26)
     return ax
 
 

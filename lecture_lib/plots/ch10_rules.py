@@ -73,8 +73,7 @@ def rule_boxes(
     """
     plane, points, codes = read_plane(X, y)
     ax = axes(ax)
-    plane.draw_axes(ax)
-    ax.set_title(plain(title), pad=26)
+    plane.draw_axes(ax, title=title)
     for rule in rules:
         rule.count(X, y)  # refuses a rule that does not suit this table
         sides = [rule.conditions.get(name, Range()) for name in plane.names]

@@ -65,13 +65,15 @@ class Plane:
         """The index of the class that a fitted model gives to each point."""
         return ask(model, self.table(points), self.classes)
 
-    def draw_axes(self, ax: Axes, legend: bool = True) -> None:
-        """Limits, axis names, and a key to the classes above the plot."""
+    def draw_axes(self, ax: Axes, legend: bool = True, title: str = "") -> None:
+        """Limits, axis names, a key to the classes above the plot, and any title above that."""
         x_name, y_name = map(plain, self.names)
         ax.set(xlim=self.limits[0], ylim=self.limits[1], xlabel=x_name, ylabel=y_name)
         ax.locator_params(nbins=5)
         if legend:
             class_legend(ax, self.classes)
+        if title:
+            ax.set_title(plain(title), pad=26)
 
     def draw_regions(self, ax: Axes, values: Any, classes: Sequence[int] | None = None) -> None:
         """Tint each class's region, from its value at each place of the grid or the fine grid.
@@ -199,9 +201,7 @@ def boundary(
     """
     plane, xy, codes = read_plane(X, y)
     ax = axes(ax)
-    plane.draw_axes(ax)
-    if title:
-        ax.set_title(plain(title), pad=26)
+    plane.draw_axes(ax, title=title)
     if isfunction(function := model):
         model = SimpleNamespace(predict=lambda table: function(np.asarray(table)))
     if model is not None:

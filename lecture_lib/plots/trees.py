@@ -15,7 +15,7 @@ from lecture_lib.models.base import likeliest
 from lecture_lib.models.decision_tree import DecisionTree
 from lecture_lib.models.trees.boxes import Boxes, node_boxes
 from lecture_lib.plots.plane import Plane, draw_points, read_plane
-from lecture_lib.plots.style import GREY, INK, axes, panels, plain, tint
+from lecture_lib.plots.style import GREY, INK, axes, panels, tint
 from lecture_lib.plots.tree_diagram import layout, require_tree, tree
 
 
@@ -110,8 +110,7 @@ def tree_regions(
     boxes = model.leaf_boxes()
     plane, points, codes = read_plane(model.columns_.select(X, "the tree"), y)
     ax = axes(ax)
-    plane.draw_axes(ax)
-    ax.set_title(plain(title), pad=26 if title else 0)
+    plane.draw_axes(ax, title=title)
     # The picture numbers the classes of y, which may be fewer or more than the tree's.
     classes = pd.Index(dict.fromkeys([*plane.classes, *model.classes_]))
     proba = boxes.proba @ np.eye(len(classes))[classes.get_indexer(model.classes_)]
