@@ -43,10 +43,6 @@ class EnsembleScene(PointScene):
     alphas: Floats
     curve: Any  # (M,): drawn beside the vote's training error
 
-    def __init__(self, X: Table, y: Column) -> None:
-        super().__init__(X, y)
-        self.ticks = [np.unique(coordinate) for coordinate in self.plane.grid.T]
-
     def count_votes(self) -> None:
         self.n_steps = len(self.alphas)
         self.vote_wrong = likeliest(self.running_tally(self.alphas[:, None])) != self.y
@@ -59,7 +55,8 @@ class EnsembleScene(PointScene):
     def grid_tally(self, alphas: Floats) -> Floats:
         """The tally at each place of the plane's grid, if the trees have these vote weights."""
         boxes = self.boxes.of(alphas[self.boxes.tree] > 0)
-        return boxes._replace(proba=boxes.proba * alphas[boxes.tree, None]).on_grid(*self.ticks)
+        weighted = boxes._replace(proba=boxes.proba * alphas[boxes.tree, None])
+        return weighted.on_grid(*self.plane.ticks())
 
     def background(self, figure: Figure) -> None:
         *row, self.chart = figure.subplots(1, 3, width_ratios=[1, 1, 0.72])

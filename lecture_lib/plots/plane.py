@@ -38,10 +38,11 @@ class Plane:
     @cached_property
     def grid(self) -> Floats:
         """(m, 2) places that cover the plane, a row of the picture at a time."""
-        xs, ys = np.meshgrid(*self._ticks(GRID))
+        xs, ys = np.meshgrid(*self.ticks())
         return np.column_stack([xs.ravel(), ys.ravel()])
 
-    def _ticks(self, size: tuple[int, int]) -> list[Floats]:
+    def ticks(self, size: tuple[int, int] = GRID) -> list[Floats]:
+        """A grid's places across, and its places up."""
         return [np.linspace(low, high, n) for (low, high), n in zip(self.limits, size)]
 
     def table(self, points: Floats) -> Table:
@@ -57,7 +58,7 @@ class Plane:
         )
         fine, unsure = (a.repeat(ZOOM, 0).repeat(ZOOM, 1) for a in (corner, border))
         if unsure.any():
-            (xs, ys), (rows, columns) = self._ticks(FINE), np.nonzero(unsure)
+            (xs, ys), (rows, columns) = self.ticks(FINE), np.nonzero(unsure)
             fine[unsure] = self.predict(model, np.column_stack([xs[columns], ys[rows]]))
         return fine.ravel()
 
@@ -102,7 +103,7 @@ class Plane:
     @cached_property
     def _meshes(self) -> dict[int, Sequence[Floats]]:
         """Each grid's x and y, by its number of places. Making them for every frame is slow."""
-        return {w * h: np.meshgrid(*self._ticks((w, h))) for w, h in (GRID, FINE)}
+        return {w * h: np.meshgrid(*self.ticks((w, h))) for w, h in (GRID, FINE)}
 
 
 def _leads(scores: Floats) -> list[Floats]:
