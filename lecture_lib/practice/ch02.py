@@ -12,7 +12,7 @@ from lecture_lib.models.least_squares import LeastSquares
 from lecture_lib.models.linear import with_ones
 from lecture_lib.models.perceptron import Perceptron
 from lecture_lib.practice.exercise import Choice, Code, Experiment, Explanation, Hint, Part, Problem
-from lecture_lib.practice.feedback import markdown_table
+from lecture_lib.practice.feedback import markdown_table, vector
 from lecture_lib.prepare.scaling import ZScore
 
 SMALLER_STEPS = "Smaller steps need not mean more steps. Run it."
@@ -100,10 +100,6 @@ def fit_a_line(seed: int = 0) -> Problem:
     )
 
 
-def _written(values: Any) -> str:
-    return f"({', '.join(f'{value:g}' for value in values)})"
-
-
 def two_updates(seed: int = 0) -> Problem:
     """Take a perceptron through two examples."""
     rng = np.random.default_rng(seed)
@@ -116,7 +112,7 @@ def two_updates(seed: int = 0) -> Problem:
         [[i + 1, *rows[i, 1:], f"{signs[i]:+}"] for i in range(2)],
     )
     question = (
-        rf"A perceptron with $\eta = 1$ has the weights $(w_0, w_1, w_2) = {_written(w)}$. It "
+        rf"A perceptron with $\eta = 1$ has the weights $(w_0, w_1, w_2) = {vector(w)}$. It "
         f"visits these two examples in order, and counts a score of 0 as a mistake.\n\n{table}\n\n"
         "Find the score of the first example (`first_score`) and the three weights after it "
         "(`first_w`). Then find the score of the second example (`second_score`) and the three "
@@ -144,9 +140,9 @@ def two_updates(seed: int = 0) -> Problem:
                 DOUBLED: w + 2 * t * x,
             }
         parts[f"{name}_w"] = Part(new.tolist(), {c: v.tolist() for c, v in wrong_weights.items()})
-        change = f"{_written(w)} {'+' if t > 0 else '-'} {_written(x)} = {_written(new)}"
+        change = f"{vector(w)} {'+' if t > 0 else '-'} {vector(x)} = {vector(new)}"
         worked.append(
-            rf"The {name} score is ${_written(w)} \cdot {_written(x)} = {z}$, and $t = {t:+}$: "
+            rf"The {name} score is ${vector(w)} \cdot {vector(x)} = {z}$, and $t = {t:+}$: "
             + ("correct, so nothing changes." if t * z > 0 else f"a mistake, so we get ${change}$.")
         )
         w = new

@@ -1,7 +1,6 @@
 """Exercises for chapter 12: margins and kernels."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -10,14 +9,10 @@ from lecture_lib import datasets, validation
 from lecture_lib.inputs import Floats, Ints
 from lecture_lib.models.support_vector_machine import SupportVectorMachine
 from lecture_lib.practice.exercise import Choice, Code, Experiment, Explanation, Hint, Part, Problem
-from lecture_lib.practice.feedback import markdown_table
+from lecture_lib.practice.feedback import markdown_table, vector
 
 NO_INTERCEPT = "The intercept $w_0$ is part of the score."
 RIGHT_TRIANGLES = [(3, 4), (4, 3), (6, 8), (5, 12), (12, 5), (8, 6), (1.5, 2), (2, 1.5)]
-
-
-def _written(values: Any) -> str:
-    return f"({', '.join(f'{round(value, 4) + 0.0:g}' for value in values)})"
 
 
 def distance_and_margin(seed: int = 0) -> Problem:
@@ -32,8 +27,8 @@ def distance_and_margin(seed: int = 0) -> Problem:
     squared = r"Divide by the length $\lVert\mathbf{w}\rVert$, not by its square."
     with_w0 = r"The intercept is not part of $\lVert\mathbf{w}\rVert$."
     return Problem(
-        question=rf"A hard-margin SVM has $\mathbf{{w}} = {_written(w)}$ and $w_0 = {w0:g}$. Find "
-        rf"the score of the point ${_written(x)}$ (`score`), its distance from the decision "
+        question=rf"A hard-margin SVM has $\mathbf{{w}} = {vector(w)}$ and $w_0 = {w0:g}$. Find "
+        rf"the score of the point ${vector(x)}$ (`score`), its distance from the decision "
         "boundary (`distance`), and the distance from the boundary to a support vector, which is "
         "the margin (`margin`).",
         parts={
@@ -65,7 +60,7 @@ def distance_and_margin(seed: int = 0) -> Problem:
             ),
             Hint(r"A support vector has the score $\pm 1$. How far away is it?", "margin"),
         ],
-        worked=rf"The score is $z = {w0:g} + {_written(w)} \cdot {_written(x)} = {z:g}$, and "
+        worked=rf"The score is $z = {w0:g} + {vector(w)} \cdot {vector(x)} = {z:g}$, and "
         rf"$\lVert\mathbf{{w}}\rVert = \sqrt{{{w[0] ** 2:g} + {w[1] ** 2:g}}} = {length:g}$. "
         f"So the distance is ${-z:g} / {length:g} = {-z / length:.4g}$. A support vector has "
         rf"$\lvert z \rvert = 1$, so the margin is $1 / {length:g} = {1 / length:.4g}$.",
@@ -84,7 +79,7 @@ def soft_margin_loss(seed: int = 0) -> Problem:
     total = hinge.sum()
     table = markdown_table(["$x_1$", "$x_2$", "$t$"], [[*x, f"{s:+}"] for x, s in zip(X, t)])
     return Problem(
-        question=rf"A linear classifier has $\mathbf{{w}} = {_written(w)}$, $w_0 = {w0:g}$ and "
+        question=rf"A linear classifier has $\mathbf{{w}} = {vector(w)}$, $w_0 = {w0:g}$ and "
         f"this training set.\n\n{table}\n\nFind the hinge loss of each example, in order "
         f"(`hinge`), and the loss of the soft-margin SVM with $C = {C:g}$ (`loss`).",
         how_to_type="Give the hinge losses as a list.",
@@ -122,8 +117,8 @@ def soft_margin_loss(seed: int = 0) -> Problem:
                 r"$L = \frac12 \lVert\mathbf{w}\rVert^2 + C \times$ the total hinge loss.", "loss"
             ),
         ],
-        worked=f"The scores are ${_written(t * tz)}$, so $tz = {_written(tz)}$. The hinge losses "
-        rf"are ${_written(hinge)}$. With $\lVert\mathbf{{w}}\rVert^2 = {square:g}$, the loss is "
+        worked=f"The scores are ${vector(t * tz)}$, so $tz = {vector(tz)}$. The hinge losses "
+        rf"are ${vector(hinge)}$. With $\lVert\mathbf{{w}}\rVert^2 = {square:g}$, the loss is "
         rf"$L = {square / 2:g} + {C:g} \times {total:g} = {square / 2 + C * total:g}$.",
         minutes=6,
     )
@@ -147,7 +142,7 @@ def kernel_score(seed: int = 0) -> Problem:
         question=rf"An SVM has the RBF kernel with $\gamma = {gamma:g}$, the intercept "
         f"$w_0 = {w0:g}$, and three support vectors.\n\n"
         + markdown_table(["$x_1$", "$x_2$", "$t$", r"$\alpha$"], rows)
-        + f"\n\nFor the new point ${_written(x)}$, find its kernel value with each support vector, "
+        + f"\n\nFor the new point ${vector(x)}$, find its kernel value with each support vector, "
         "in order (`kernels`), and its score (`score`). Keep four decimals as you work.",
         how_to_type="Give the kernel values as a list.",
         parts={
@@ -176,8 +171,8 @@ def kernel_score(seed: int = 0) -> Problem:
             Hint(r"Find each squared distance, multiply by $-\gamma$, and take exp.", "kernels"),
             Hint(r"$z = w_0 + \sum_i \alpha_i t_i \, k(\mathbf{x}_i, \mathbf{x})$.", "score"),
         ],
-        worked=f"The squared distances are ${_written(squares)}$, so the kernel values are "
-        rf"${_written(k)}$. Multiplied by $\alpha t$ they are ${_written(alpha * t * k)}$. Their "
+        worked=f"The squared distances are ${vector(squares)}$, so the kernel values are "
+        rf"${vector(k)}$. Multiplied by $\alpha t$ they are ${vector(alpha * t * k)}$. Their "
         f"sum with $w_0$ is $z = {z:.4f}$, so the predicted label is ${int(np.sign(z)):+}$.",
     )
 

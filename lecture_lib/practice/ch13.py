@@ -3,7 +3,6 @@
 import math
 import warnings
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,13 +12,9 @@ from lecture_lib import datasets
 from lecture_lib.inputs import Floats, Ints
 from lecture_lib.models.neural_network import NeuralNetwork
 from lecture_lib.practice.exercise import Choice, Code, Experiment, Explanation, Hint, Part, Problem
-from lecture_lib.practice.feedback import markdown_table
+from lecture_lib.practice.feedback import markdown_table, vector
 
 NO_INTERCEPTS = "Every hidden unit and every output unit also has an intercept."
-
-
-def _written(values: Any) -> str:
-    return f"({', '.join(f'{round(value, 4) + 0.0:g}' for value in values)})"
 
 
 def count_parameters(seed: int = 0) -> Problem:
@@ -78,7 +73,7 @@ def forward_pass(seed: int = 0) -> Problem:
     table = markdown_table(["hidden unit $m$", "$b_m$", "$w_{1m}$", "$w_{2m}$", "$v_m$"], rows)
     return Problem(
         question="A network has two hidden units with the tanh activation, and a sigmoid output "
-        f"whose intercept is $c = {c:g}$.\n\n{table}\n\nFor the example ${_written(x)}$ with the "
+        f"whose intercept is $c = {c:g}$.\n\n{table}\n\nFor the example ${vector(x)}$ with the "
         f"label $y = {y}$, find the outputs of the two hidden units (`h`), the probability of "
         "class 1 (`p`), and the log loss (`loss`). Keep four decimals as you work.",
         how_to_type="Give the hidden outputs as a list.",
@@ -116,7 +111,7 @@ def forward_pass(seed: int = 0) -> Problem:
             Hint(r"$z = c + v_1 h_1 + v_2 h_2$, and $p = 1 / (1 + e^{-z})$.", "p"),
             Hint(r"The loss is $-\ln p$ if $y = 1$, and $-\ln(1 - p)$ if $y = 0$.", "loss"),
         ],
-        worked=f"The hidden scores are $a = {_written(a)}$, so $h = {_written(h)}$. Then "
+        worked=f"The hidden scores are $a = {vector(a)}$, so $h = {vector(h)}$. Then "
         rf"$z = {z:.4f}$ and $p = \sigma(z) = {p:.4f}$. The true class has the probability "
         rf"{true:.4f}, so $L = -\ln {true:.4f} = {-np.log(true):.4f}$.",
     )

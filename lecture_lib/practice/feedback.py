@@ -115,6 +115,11 @@ def markdown_table(header: Sequence[Any], rows: Any) -> str:
     return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
 
 
+def vector(values: Any) -> str:
+    """Numbers for a question or a solution, to four decimals at most: (1, -0.25)."""
+    return f"({', '.join(f'{round(value, 4) + 0.0:g}' for value in values)})"
+
+
 def code_block(function: Any) -> str:
     """A function's source without its type annotations, so that a student can paste and run it."""
     source = textwrap.dedent(inspect.getsource(function))
