@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from lecture_lib import datasets
 from lecture_lib.inputs import Floats, Ints
@@ -263,12 +262,9 @@ def write_threshold() -> Code:
         values = np.unique(x)
         return min((values[:-1] + values[1:]) / 2, key=after)
 
-    def cuts(x: Floats, y: Ints) -> dict[float, Ints]:
-        values = np.unique(x)
-        return {
-            t: np.array([np.bincount(y[side], minlength=3) for side in (x <= t, x > t)])
-            for t in (values[:-1] + values[1:]) / 2
-        }
+    def cuts(x: Floats, y: Ints) -> dict[float, Floats]:
+        values, table = criteria.contingency_table(x, np.eye(3)[y])
+        return dict(zip((values[:-1] + values[1:]) / 2, criteria.threshold_tables(table)))
 
     def choosing(score: Any) -> Any:
         return lambda x, y: max(cuts(x, y).items(), key=lambda cut: round(score(cut[1]), 9))[0]
@@ -547,8 +543,7 @@ def wine_tree(seed: int = 0) -> Experiment:
     """Fit, read and test a small tree in scikit-learn."""
     from sklearn import model_selection, tree
 
-    table = pd.read_csv(datasets.path("wine"))
-    X, y = table.iloc[:, :-1], table.iloc[:, -1]
+    X, y = datasets.load("wine")
     X_train, X_test, y_train, y_test = model_selection.train_test_split(
         X, y, test_size=0.3, stratify=y, random_state=seed
     )

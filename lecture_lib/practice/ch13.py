@@ -5,7 +5,6 @@ import warnings
 from functools import partial
 
 import numpy as np
-import pandas as pd
 from scipy.special import expit
 
 from lecture_lib import datasets
@@ -353,8 +352,7 @@ def mlp_on_wine(seed: int = 0) -> Experiment:
     """Fit scikit-learn's MLPClassifier in a pipeline, and count its parameters."""
     from sklearn import model_selection, neural_network, pipeline, preprocessing
 
-    table = pd.read_csv(datasets.path("wine"))
-    X, y = table.iloc[:, :-1], table.iloc[:, -1]
+    X, y = datasets.load("wine")
     X_train, X_test, y_train, y_test = model_selection.train_test_split(
         X, y, test_size=0.5, stratify=y, random_state=seed
     )

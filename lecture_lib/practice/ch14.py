@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy.special import expit as sigmoid
 
 from lecture_lib import datasets, validation
@@ -423,8 +422,8 @@ def inspect_in_sklearn() -> Experiment:
     """Permutation importance in scikit-learn, on the correct set."""
     from sklearn import ensemble, inspection, model_selection
 
-    table = pd.read_csv(datasets.path("abalone"))
-    X, y = table[["length", "shucked_weight", "shell_weight"]], table["age"]
+    X, y = datasets.load("abalone")
+    X = X[["length", "shucked_weight", "shell_weight"]]
     X_train, X_test, y_train, y_test = model_selection.train_test_split(
         X, y, stratify=y, random_state=0
     )

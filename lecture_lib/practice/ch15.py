@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from lecture_lib import datasets, metrics, validation
 from lecture_lib.models.gradient_boosting import GradientBoosting
@@ -388,8 +387,8 @@ def weights_in_sklearn() -> Experiment:
     """Class weights in scikit-learn, judged by decisions and by probabilities."""
     from sklearn import linear_model, model_selection, pipeline, preprocessing
 
-    table = pd.read_csv(datasets.path("adult"))
-    X, y = table[["age", "education_level", "capital_gain"]], table["income"] == "high"
+    table, income = datasets.load("adult")
+    X, y = table[["age", "education_level", "capital_gain"]], income == "high"
     X_train, X_test, y_train, y_test = model_selection.train_test_split(
         X, y, stratify=y, random_state=0
     )
