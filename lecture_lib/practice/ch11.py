@@ -635,8 +635,8 @@ def penguin_project() -> Experiment:
             "`pd.read_csv`. Remove the duplicate rows, correct the misspelt species, and mark the "
             "impossible mass as missing. How many `birds` remain, and how many `gentoos`?\n\n"
             "With a `ColumnTransformer`, impute the median for `flipper_mm` and `mass_g` and "
-            "standardise them, and give `island` one-hot coding. Use no other feature. What is the "
-            "mean `accuracy` of this preparation followed by `KNeighborsClassifier(15)`, with "
+            "standardise them, and give `island` one-hot encoding. Use no other feature. What is "
+            "the mean `accuracy` of this preparation followed by `KNeighborsClassifier(15)`, with "
             "`StratifiedKFold(5, shuffle=True, random_state=0)`?"
         ),
         parts={
