@@ -38,10 +38,11 @@ class Plane:
     @cached_property
     def grid(self) -> Floats:
         """(m, 2) places that cover the plane, a row of the picture at a time."""
-        xs, ys = np.meshgrid(*self._ticks(GRID))
+        xs, ys = np.meshgrid(*self.ticks())
         return np.column_stack([xs.ravel(), ys.ravel()])
 
-    def _ticks(self, size: tuple[int, int]) -> list[Floats]:
+    def ticks(self, size: tuple[int, int] = GRID) -> list[Floats]:
+        """A grid's places across, and its places up."""
         return [np.linspace(low, high, n) for (low, high), n in zip(self.limits, size)]
 
     def table(self, points: Floats) -> Table:
@@ -57,7 +58,7 @@ class Plane:
         )
         fine, unsure = (a.repeat(ZOOM, 0).repeat(ZOOM, 1) for a in (corner, border))
         if unsure.any():
-            (xs, ys), (rows, columns) = self._ticks(FINE), np.nonzero(unsure)
+            (xs, ys), (rows, columns) = self.ticks(FINE), np.nonzero(unsure)
             fine[unsure] = self.predict(model, np.column_stack([xs[columns], ys[rows]]))
         return fine.ravel()
 
@@ -65,13 +66,15 @@ class Plane:
         """The index of the class that a fitted model gives to each point."""
         return ask(model, self.table(points), self.classes)
 
-    def draw_axes(self, ax: Axes, legend: bool = True) -> None:
-        """Limits, axis names, and a key to the classes above the plot."""
+    def draw_axes(self, ax: Axes, legend: bool = True, title: str = "") -> None:
+        """Limits, axis names, a key to the classes above the plot, and any title above that."""
         x_name, y_name = map(plain, self.names)
         ax.set(xlim=self.limits[0], ylim=self.limits[1], xlabel=x_name, ylabel=y_name)
         ax.locator_params(nbins=5)
         if legend:
             class_legend(ax, self.classes)
+        if title:
+            ax.set_title(plain(title), pad=26)
 
     def draw_regions(self, ax: Axes, values: Any, classes: Sequence[int] | None = None) -> None:
         """Tint each class's region, from its value at each place of the grid or the fine grid.
@@ -100,7 +103,7 @@ class Plane:
     @cached_property
     def _meshes(self) -> dict[int, Sequence[Floats]]:
         """Each grid's x and y, by its number of places. Making them for every frame is slow."""
-        return {w * h: np.meshgrid(*self._ticks((w, h))) for w, h in (GRID, FINE)}
+        return {w * h: np.meshgrid(*self.ticks((w, h))) for w, h in (GRID, FINE)}
 
 
 def _leads(scores: Floats) -> list[Floats]:
@@ -199,9 +202,7 @@ def boundary(
     """
     plane, xy, codes = read_plane(X, y)
     ax = axes(ax)
-    plane.draw_axes(ax)
-    if title:
-        ax.set_title(plain(title), pad=26)
+    plane.draw_axes(ax, title=title)
     if isfunction(function := model):
         model = SimpleNamespace(predict=lambda table: function(np.asarray(table)))
     if model is not None:
