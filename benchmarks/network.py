@@ -1,10 +1,8 @@
 """Dragging a point over a slow network, which a relay on this machine imitates."""
 
 import asyncio
-import math
 import tempfile
 import threading
-import time
 from contextlib import contextmanager
 from copy import copy
 from urllib.parse import urlsplit
@@ -14,6 +12,20 @@ from benchmarks.timing import heading, row
 from tests.browser.lab import chromium, evaluate, place_of, serve
 
 ROUND_TRIP, BYTES_A_SECOND = 0.06, 10e6 / 8
+
+# A mouse reports a move at every screen refresh. Playwright waits for each of its moves to be
+# answered, and manages about 20 a second. So it only presses, and the page makes the moves.
+CIRCLE = """async (canvas, [x, y, seconds]) => {
+    window.shown = [];
+    const start = performance.now();
+    for (let t = 0; t < seconds; t = (performance.now() - start) / 1000) {
+        const [clientX, clientY] = [x + 15 * Math.sin(4 * t), y + 15 * (1 - Math.cos(4 * t))];
+        const move = { pointerId: 1, bubbles: true, clientX, clientY };
+        canvas.dispatchEvent(new PointerEvent("pointermove", move));
+        await new Promise(requestAnimationFrame);
+    }
+    return new Set(shown.map(Math.round)).size / seconds;
+}"""
 
 
 async def relay(reader, writer, is_slow):
@@ -50,16 +62,13 @@ def drag_rate(page, ours, seconds=3):
     """Pictures a second while a point is moved in a small circle."""
     evaluate(page, "e.reset(), setattr(e, 'step', -1)")
     page.wait_for_timeout(1000)
-    x, y = place_of(page, ours.view.locator("canvas"), "e", "e.scene.X[0]")
+    canvas = ours.view.locator("canvas")
+    x, y = place_of(page, canvas, "e", "e.scene.X[0]")
     page.mouse.move(x, y)
     page.mouse.down()
-    page.evaluate("window.shown = []")
-    start = time.perf_counter()
-    while (took := time.perf_counter() - start) < seconds:
-        page.mouse.move(x + 15 * math.sin(4 * took), y + 15 * (1 - math.cos(4 * took)))
-    count = page.evaluate("new Set(shown.map(Math.round)).size")
+    rate = canvas.evaluate(CIRCLE, [x, y, seconds])
     page.mouse.up()
-    return f"{count / took:.0f}"
+    return f"{rate:.0f}"
 
 
 def main():
