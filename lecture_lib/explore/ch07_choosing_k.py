@@ -12,7 +12,7 @@ from lecture_lib.explore.points import PointScene
 from lecture_lib.explore.scene import menu
 from lecture_lib.inputs import Column, Floats, Table
 from lecture_lib.models.neighbors import WEIGHTS, KNearestNeighbors, Neighbors
-from lecture_lib.plots.plane import draw_points, draw_rings
+from lecture_lib.plots.plane import COARSE, GRID, draw_points, draw_rings
 from lecture_lib.plots.style import ABOVE, GREY, INK, colour
 
 LARGEST_K = 50
@@ -33,7 +33,7 @@ class ChoosingKScene(PointScene):
         n = len(self.y)
         self.n_steps = min(LARGEST_K, n)
         self.model = self._fit(min(LARGEST_K + 1, n))
-        self.on_grid: Neighbors | None = None
+        self.on_grid: dict[tuple[int, int], Neighbors] = {}  # by the grid's size
         distances, rows = self.model.neighbors(self.X)
 
         # To hold a point out is to strike it from its own list of neighbours. Among many copies
@@ -52,12 +52,14 @@ class ChoosingKScene(PointScene):
         return KNearestNeighbors(k, weights=self.weights).fit(self.X, self.y)
 
     def grid_votes(self, k: int) -> Floats:
-        """A drag wants only one k. Once a larger k is wanted, one deep search serves them all."""
-        if self.on_grid is None:
-            self.on_grid = self._fit(k).neighbors(self.plane.grid)
-        elif self.on_grid[1].shape[1] < k:
-            self.on_grid = self.model.neighbors(self.plane.grid)
-        distances, rows = self.on_grid
+        """A drag wants only one k. Once a larger k is wanted, one deep search serves the others."""
+        smooth_from = max(15, len(self.y) // 7)  # with more voters, the regions are smooth
+        size, deepest = (COARSE, self.model.k) if k > smooth_from else (GRID, smooth_from)
+        known = self.on_grid.get(size)
+        if known is None or known[1].shape[1] < k:
+            depth = k if known is None else min(deepest, self.model.k)
+            self.on_grid[size] = self._fit(depth).neighbors(self.plane.places(size))
+        distances, rows = self.on_grid[size]
         return self.model.votes(distances[:, :k], rows[:, :k])
 
     def background_key(self) -> float:

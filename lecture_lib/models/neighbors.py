@@ -18,6 +18,7 @@ from lecture_lib.inputs import (
     check_number,
 )
 from lecture_lib.models.base import Classifier
+from lecture_lib.models.fast.neighbors import shortcut_for
 
 # Three of the distances are cases of the Minkowski distance, (Σ |aⱼ − bⱼ|ᵖ)^(1/p), with this p.
 POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
@@ -37,8 +38,6 @@ def distance_table(queries: Floats, X: Floats, distance: str) -> Floats:
 
 def nearest(table: Floats, k: int) -> Neighbors:
     """For each query, take the nearest row and set its distance in the table to ∞, k times."""
-    if k > 25 and table.shape[1] < 10 * k:  # with so many to take, sorting is quicker
-        return nearest_by_sorting(table, k)
     np.minimum(table, 1e308, out=table)  # so that ∞ can only mean "already taken"
     queries, distances, rows = np.arange(len(table)), [], []
     for _ in range(k):
@@ -47,14 +46,6 @@ def nearest(table: Floats, k: int) -> Neighbors:
         distances.append(table[queries, row])
         table[queries, row] = np.inf
     return np.column_stack(distances), np.column_stack(rows)
-
-
-def nearest_by_sorting(table: Floats, k: int) -> Neighbors:
-    rows = table.argsort(axis=1)
-    distances = np.take_along_axis(table, rows[:, : k + 1], axis=1)
-    tied = (distances[:, 1:] == distances[:, :-1]).any(axis=1)
-    rows[tied] = table[tied].argsort(axis=1, kind="stable")  # slower, but keeps equals in order
-    return distances[:, :k], rows[:, :k]
 
 
 @dataclass(eq=False)
@@ -92,7 +83,6 @@ class KNearestNeighbors(Classifier):
         check_choice("distance", self.distance, DISTANCES)
         X, y = self._read_training(X, y)
         self.X_, self.y_ = X.copy(), y
-        self.squares_ = np.einsum("ij,ij->i", X, X)  # ‖x‖² of each row, for `shortcut`
         self._check_settings()
         return self
 
@@ -106,9 +96,10 @@ class KNearestNeighbors(Classifier):
         queries = self._read(X)
         self._check_settings()
         size = max(40, BLOCK // len(self.X_))
+        shortcut = shortcut_for(self.X_, self.distance)  # the same neighbours, sooner, or None
         for start in range(0, len(queries), size):
             block = queries[start : start + size]
-            found = shortcut(block, self)  # None, unless the table is large
+            found = shortcut and shortcut(block, self.k)
             yield found or nearest(distance_table(block, self.X_, self.distance), self.k)
 
     def vote_weights(self, distances: Floats) -> Floats:
@@ -156,29 +147,3 @@ class KNearestNeighbors(Classifier):
                 f"k = {self.k} is more than the number of training examples, {len(self.X_)}. "
                 "Lower k, or give more examples."
             )
-
-
-def shortcut(queries: Floats, model: KNearestNeighbors) -> Neighbors | None:
-    """The same neighbours, found sooner, for the Euclidean distance on a large table.
-
-    ‖q − x‖² = ‖q‖² − 2q·x + ‖x‖², and one matrix product gives every q·x very quickly.
-    That has rounding errors, so it serves only to rule out rows that are clearly too far.
-    """
-    (n, d), k = model.X_.shape, model.k
-    if model.distance != "euclidean" or n < 300 or d < 10:
-        return None
-    with np.errstate(all="ignore"):  # an overflow rules nothing out
-        rough = -2 * queries @ model.X_.T
-        rough += model.squares_  # ‖q‖² is the same for every x, so it is left out
-        tolerance = 1e-10 * (1 + model.squares_.max() + np.vecdot(queries, queries))
-        distances, rows = nearest(rough, k)
-        np.put_along_axis(rough, rows, distances, axis=1)  # `nearest` had set them to ∞
-        too_far = rough > (distances[:, -1] + tolerance)[:, None]
-        query, row = np.divmod(np.flatnonzero(~too_far), n)  # the pairs that are left to measure
-        if len(row) > rough.size / 10:  # too many to save any time
-            return None
-        squares = (queries[query] - model.X_[row]) ** 2
-        distances = np.sqrt(squares.cumsum(axis=1)[:, -1])  # added in order, as cdist adds them
-    order = np.lexsort((row, distances, query))  # by query, then by distance, then by row
-    chosen = order[query.searchsorted(np.arange(len(queries)))[:, None] + np.arange(k)]
-    return distances[chosen], row[chosen]

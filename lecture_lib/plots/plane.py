@@ -21,6 +21,7 @@ from lecture_lib.models.base_learners import ask
 from lecture_lib.plots.style import ABOVE, INK, axes, colour, marker, plain, tint
 
 GRID = (120, 90)  # regions are sampled at this many places across and up
+COARSE = (60, 45)  # enough for regions with no small parts
 ZOOM = 5
 FINE = (ZOOM * (GRID[0] - 1), ZOOM * (GRID[1] - 1))
 Limits = tuple[tuple[float, float], tuple[float, float]]
@@ -38,7 +39,11 @@ class Plane:
     @cached_property
     def grid(self) -> Floats:
         """(m, 2) places that cover the plane, a row of the picture at a time."""
-        xs, ys = np.meshgrid(*self.ticks())
+        return self.places(GRID)
+
+    def places(self, size: tuple[int, int]) -> Floats:
+        """As `grid`, for a grid of this size."""
+        xs, ys = np.meshgrid(*self.ticks(size))
         return np.column_stack([xs.ravel(), ys.ravel()])
 
     def ticks(self, size: tuple[int, int] = GRID) -> list[Floats]:
@@ -77,7 +82,7 @@ class Plane:
             ax.set_title(plain(title), pad=26)
 
     def draw_regions(self, ax: Axes, values: Any, classes: Sequence[int] | None = None) -> None:
-        """Tint each class's region, from its value at each place of the grid or the fine grid.
+        """Tint each class's region, from its value at each place of one of the three grids.
 
         `values` is (m,) class indices, or (m, K) scores, which give smoother borders.
         `classes` is the class index of each column of scores, if some class has none.
@@ -103,7 +108,7 @@ class Plane:
     @cached_property
     def _meshes(self) -> dict[int, Sequence[Floats]]:
         """Each grid's x and y, by its number of places. Making them for every frame is slow."""
-        return {w * h: np.meshgrid(*self.ticks((w, h))) for w, h in (GRID, FINE)}
+        return {w * h: np.meshgrid(*self.ticks((w, h))) for w, h in (COARSE, GRID, FINE)}
 
 
 def _leads(scores: Floats) -> list[Floats]:

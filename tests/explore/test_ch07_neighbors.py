@@ -6,6 +6,7 @@ from sklearn import model_selection
 from sklearn.neighbors import KNeighborsClassifier
 
 import lecture_lib as ll
+from lecture_lib.plots.plane import COARSE, GRID
 from tests.explore.looking import holds
 
 
@@ -14,9 +15,9 @@ def test_the_k_explorer_draws_sklearns_regions_and_errors_after_an_edit():
     explorer.move(0, 0.1, -0.2)
     scene = explorer.scene
     assert explorer.n_steps == 50
-    for k in [4, 1, 50]:
-        oracle = KNeighborsClassifier(k).fit(scene.X, scene.y)
-        assert_array_equal(scene.grid_votes(k).argmax(axis=1), oracle.predict(scene.plane.grid))
+    for k, size in [(4, GRID), (1, GRID), (16, COARSE), (15, GRID), (50, COARSE)]:
+        oracle, places = KNeighborsClassifier(k).fit(scene.X, scene.y), scene.plane.places(size)
+        assert_array_equal(scene.grid_votes(k).argmax(axis=1), oracle.predict(places))
         held_out = model_selection.cross_val_predict(
             oracle, scene.X, scene.y, cv=model_selection.LeaveOneOut()
         )

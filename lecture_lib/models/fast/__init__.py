@@ -1,7 +1,8 @@
-"""The batch tree grower, for ensembles and large tables. No chapter needs you to read it.
+"""Quicker ways to the same results, for ensembles and large tables. No chapter needs them read.
 
-It grows the tree that trees/grower.py defines, and tests hold the two equal. Python is slow and
-NumPy is quick, so it handles all the nodes of one depth, in one tree or many, with each call.
+neighbors.py is a shortcut for k-NN. The rest is the batch tree grower. It grows the tree that
+trees/grower.py defines, and tests hold the two equal. Python is slow and NumPy is quick, so it
+handles all the nodes of one depth, in one tree or many, with each call.
 
 rows.py keeps which rows are in which node, counting.py makes the contingency tables, scoring.py
 finds each table's best split, and grower.py is the loop. batch.py holds the grown trees, and
