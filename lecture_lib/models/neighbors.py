@@ -20,31 +20,37 @@ from lecture_lib.inputs import (
 from lecture_lib.models.base import Classifier
 from lecture_lib.models.fast.neighbors import shortcut_for
 
-# Three of the distances are cases of the Minkowski distance, (Σ |aⱼ − bⱼ|ᵖ)^(1/p), with this p.
+# Three of the distances are cases of the Minkowski distance, (Σ |aⱼ − bⱼ|^q)^(1/q), with this q.
 POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 DISTANCES = [*POWERS, "hamming"]
 WEIGHTS = ["uniform", "distance"]
-BLOCK = 60_000  # distances held at one time, however many queries there are
+BLOCK_DISTANCES, FEWEST_QUERIES = 60_000, 40  # queries are taken in blocks, to save memory
 
 Neighbors = tuple[Floats, Ints]  # (distances, rows), each (m queries, k), nearest first
 
 
 def distance_table(queries: Floats, X: Floats, distance: str) -> Floats:
-    """(m, n): how far each query is from each row of X."""
+    """(m, n): how far each query is from each row of X.
+
+    For one query, the Euclidean distances are `np.sqrt(((X - query) ** 2).sum(axis=1))`.
+    """
     if distance == "hamming":  # SciPy's is a proportion of the features, and ours a count
         return np.rint(cdist(queries, X, "hamming") * X.shape[1])
-    return cdist(queries, X, "minkowski", p=POWERS[distance])
+    return cdist(queries, X, "minkowski", p=POWERS[distance])  # SciPy calls q "p"
 
 
 def nearest(table: Floats, k: int) -> Neighbors:
-    """For each query, take the nearest row and set its distance in the table to ∞, k times."""
-    np.minimum(table, 1e308, out=table)  # so that ∞ can only mean "already taken"
-    queries, distances, rows = np.arange(len(table)), [], []
+    """The rows that `np.argsort(table, kind="stable")[:, :k]` gives, but sooner for a small k.
+
+    For each query, take the nearest row and set its distance in the table to ∞, k times.
+    """
+    np.minimum(table, 1e308, out=table)  # a huge distance may be ∞, which here means "taken"
+    each_query, distances, rows = np.arange(len(table)), [], []
     for _ in range(k):
         row = table.argmin(axis=1)  # of equals, the earliest
         rows.append(row)
-        distances.append(table[queries, row])
-        table[queries, row] = np.inf
+        distances.append(table[each_query, row])
+        table[each_query, row] = np.inf
     return np.column_stack(distances), np.column_stack(rows)
 
 
@@ -80,14 +86,14 @@ class KNearestNeighbors(Classifier):
         return self.distance != "hamming"
 
     def fit(self, X: Table, y: Column) -> Self:
-        check_choice("distance", self.distance, DISTANCES)
+        check_choice("distance", self.distance, DISTANCES)  # it decides if X may hold text
         X, y = self._read_training(X, y)
-        self.X_, self.y_ = X.copy(), y
+        self.X_, self.y_ = X.copy(), y  # y holds each label's position in classes_
         self._check_settings()
         return self
 
     def predict_proba(self, X: Table) -> Floats:
-        """(m, K): each class's proportion of the vote."""
+        """(m, K classes): each class's proportion of the vote. `predict` takes the largest."""
         votes = np.vstack([self.votes(distances, rows) for distances, rows in self._search(X)])
         return votes / votes.sum(axis=1, keepdims=True)
 
@@ -95,12 +101,15 @@ class KNearestNeighbors(Classifier):
         """Measure the distances and keep the k nearest, for one block of queries at a time."""
         queries = self._read(X)
         self._check_settings()
-        size = max(40, BLOCK // len(self.X_))
+        size = max(FEWEST_QUERIES, BLOCK_DISTANCES // len(self.X_))
         shortcut = shortcut_for(self.X_, self.distance)  # the same neighbours, sooner, or None
         for start in range(0, len(queries), size):
             block = queries[start : start + size]
-            found = shortcut and shortcut(block, self.k)
-            yield found or nearest(distance_table(block, self.X_, self.distance), self.k)
+            found = shortcut(block, self.k) if shortcut else None
+            if found is None:
+                table = distance_table(block, self.X_, self.distance)
+                found = nearest(table, self.k)
+            yield found
 
     def vote_weights(self, distances: Floats) -> Floats:
         """1 for each neighbour, or 1/distance. Neighbours at distance 0 share the whole vote."""
@@ -121,7 +130,7 @@ class KNearestNeighbors(Classifier):
 
     def neighbors(self, X: Table) -> Neighbors:
         """`(distances, rows)`, each (m, k): the training rows nearest to each query, in order."""
-        distances, rows = zip(*self._search(X))
+        distances, rows = zip(*self._search(X))  # each has a part for every block
         return np.vstack(distances), np.vstack(rows)
 
     def predict_each_k(self, X: Table) -> Labels:
@@ -132,9 +141,10 @@ class KNearestNeighbors(Classifier):
     def running_winners(self, distances: Floats, rows: Ints) -> Ints:
         """(k, m): the class in the lead as the neighbours vote, one after another."""
         votes = np.zeros((len(rows), len(self.classes_)))
-        queries, winners = np.arange(len(rows)), []
+        each_query, winners = np.arange(len(rows)), []
+        # With .T, the loop takes every query's nearest neighbour, then its second, and so on.
         for label, weight in zip(self.y_[rows].T, self.vote_weights(distances).T):
-            votes[queries, label] += weight
+            votes[each_query, label] += weight
             winners.append(votes.argmax(axis=1))
         return np.array(winners)
 

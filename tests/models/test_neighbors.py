@@ -63,6 +63,12 @@ def test_distances_that_underflow_or_overflow_still_give_k_different_rows_in_ord
     assert_array_equal(rows, cdist(X[-5:], X).argsort(kind="stable")[:, :7])
 
 
+def test_a_query_too_far_to_measure_still_gets_the_earliest_rows():
+    X = np.random.default_rng(0).normal(size=(300, 10)) * 1e152 - np.eye(10)[0] * 5e153
+    model = KNearestNeighbors(3).fit(X, np.zeros(300))
+    assert model.neighbors(np.eye(10)[:1] * 1e154)[1].tolist() == [[0, 1, 2]]
+
+
 @pytest.mark.parametrize("weights", WEIGHTS)
 @pytest.mark.parametrize("distance", POWERS)
 def test_shares_and_every_k_agree_with_sklearn(distance, weights):

@@ -37,6 +37,8 @@ def _search(X: Floats, squares: Floats, queries: Floats, k: int) -> Found:
 
     terms = (queries[query] - X[row]) ** 2
     distances = np.sqrt(terms.cumsum(axis=1)[:, -1])  # added in order, as cdist adds them
+    if np.isinf(distances).any():
+        return None
     order = np.lexsort((distances, query))  # by query, then by distance; equals stay in order
     chosen = order[query.searchsorted(np.arange(len(queries)))[:, None] + np.arange(k)]
     return distances[chosen], row[chosen]
