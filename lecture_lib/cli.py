@@ -23,6 +23,8 @@ def main(arguments: list[str] | None = None) -> None:
         else:
             options = _parser().parse_args(arguments)
             options.run(options)
+    except BrokenPipeError:  # as after `| head`
+        sys.exit(1)
     except (InputError, OSError) as error:
         sys.exit(f"lecture-lib: {error}")
 

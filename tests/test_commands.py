@@ -34,6 +34,13 @@ def test_start_opens_chapter_00_and_passes_options_on(launches, tmp_path):
     assert not any("token" in a or ".ip=" in a for a in arguments[1:])
 
 
+def test_start_inside_a_students_folder_opens_that_folder(launches, tmp_path, monkeypatch):
+    main(["start"])
+    monkeypatch.chdir("course")
+    main(["start"])
+    assert launches[0] == launches[1] and not (tmp_path / "course" / "course").exists()
+
+
 def test_the_site_is_never_written_over_other_files(tmp_path):
     (tmp_path / "index.html").write_text("my home page")
     with pytest.raises(SystemExit, match="holds other files"):

@@ -22,7 +22,7 @@ def add_commands(commands: Any) -> None:
         epilog="Chapters that you have not edited are brought up to date. "
         "Further options go to JupyterLab.",
     )
-    opener.add_argument("DIR", nargs="?", help="default: ./course")
+    opener.add_argument("DIR", nargs="?", help="default: ./course, or here if this is your copy")
     _add_source(opener)
     update = _add(commands, "update", _update, "bring a folder up to date, keeping your work")
     _add_source(update)
@@ -69,7 +69,7 @@ def run_start(arguments: list[str]) -> None:
     _add_source(parser)
     ours, rest = parser.parse_known_args(arguments)
     has_folder = bool(rest) and not rest[0].startswith("-")
-    folder = StudentFolder(Path(rest[0]) if has_folder else DEFAULT, ours.source)
+    folder = StudentFolder(Path(rest[0]) if has_folder else _start_folder(), ours.source)
     try:
         outcome = folder.update(merging=False)
     except InputError as error:
@@ -81,6 +81,11 @@ def run_start(arguments: list[str]) -> None:
         _say(*_lines(folder, outcome), *outcome.failures)
         first = [folder.path / folder.edition.paths[0].name]
     start(folder.path, next(filter(Path.exists, first), None), rest[has_folder:])
+
+
+def _start_folder() -> Path:
+    """Inside a student's folder, do not make a second course."""
+    return Path() if not DEFAULT.is_dir() and StudentFolder(Path(), "").last.chapter else DEFAULT
 
 
 def _update(options: argparse.Namespace) -> None:
