@@ -1,31 +1,48 @@
 """Dragging a point over a slow network, which a relay on this machine imitates."""
 
 import asyncio
+import os
+import shutil
+import statistics
+import subprocess
 import tempfile
 import threading
+import time
 from contextlib import contextmanager
 from copy import copy
+from itertools import product
+from pathlib import Path
 from urllib.parse import urlsplit
+
+import nbformat
+from playwright.sync_api import sync_playwright
 
 from benchmarks.explorers import WATCH, Ours
 from benchmarks.timing import heading, row
-from tests.browser.lab import chromium, evaluate, place_of, serve
+from tests.browser.lab import evaluate, place_of, run_all, serve, wait_for_kernel
 
 ROUND_TRIP, BYTES_A_SECOND = 0.06, 10e6 / 8
+SECONDS, DRAGS = 2, 3  # a rate is the median of so many drags
+FLAGS = [
+    "--headless", "--window-size=1280,900", "--remote-debugging-port=0", "--no-first-run",
+    "--disable-quic", "--disable-background-networking", "--disable-component-update",
+]  # fmt: skip
 
-# A mouse reports a move at every screen refresh. Playwright waits for each of its moves to be
-# answered, and manages about 20 a second. So it only presses, and the page makes the moves.
-CIRCLE = """async (canvas, [x, y, seconds]) => {
-    window.shown = [];
-    const start = performance.now();
-    for (let t = 0; t < seconds; t = (performance.now() - start) / 1000) {
-        const [clientX, clientY] = [x + 15 * Math.sin(4 * t), y + 15 * (1 - Math.cos(4 * t))];
-        const move = { pointerId: 1, bubbles: true, clientX, clientY };
-        canvas.dispatchEvent(new PointerEvent("pointermove", move));
-        await new Promise(requestAnimationFrame);
+# Playwright takes a copy of every message, which costs a third of the frames. So it only presses
+# the button, and then leaves. The page moves the pointer at each screen refresh, as a mouse does.
+CIRCLE = """(canvas, [x, y, seconds, drags]) => void setTimeout(async () => {
+    for (window.rates = []; rates.length < drags; ) {
+        const start = performance.now();
+        window.shown = [];
+        for (let t = 0; t < seconds; t = (performance.now() - start) / 1000) {
+            const [clientX, clientY] = [x + 15 * Math.sin(4 * t), y + 15 * (1 - Math.cos(4 * t))];
+            const move = { pointerId: 1, bubbles: true, clientX, clientY };
+            canvas.dispatchEvent(new PointerEvent("pointermove", move));
+            await new Promise(requestAnimationFrame);
+        }
+        rates.push(new Set(shown.map(Math.round)).size / seconds);
     }
-    return new Set(shown.map(Math.round)).size / seconds;
-}"""
+}, 1000)"""
 
 
 async def relay(reader, writer, is_slow):
@@ -58,17 +75,54 @@ def relayed(lab, is_slow):
     loop.call_soon_threadsafe(server.close)
 
 
-def drag_rate(page, ours, seconds=3):
+@contextmanager
+def own_chromium(playwright, scale):
+    """A browser that outlives its connections. Yields a function that connects to its page."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        flags = [*FLAGS, f"--user-data-dir={profile}", f"--force-device-scale-factor={scale}"]
+        flags += ["--no-sandbox"] * (os.geteuid() == 0)
+        program = shutil.which("chromium") or shutil.which("chromium-browser")
+        process = subprocess.Popen([program, *flags, "about:blank"], stderr=subprocess.DEVNULL)
+        announced = Path(profile, "DevToolsActivePort")
+
+        @contextmanager
+        def connected():
+            address = f"http://127.0.0.1:{announced.read_text().split()[0]}"
+            browser = playwright.chromium.connect_over_cdp(address)
+            yield browser.contexts[0].pages[0]
+            browser.close()
+
+        try:
+            while process.poll() is None and not (announced.exists() and announced.read_text()):
+                time.sleep(0.1)
+            yield connected
+        finally:
+            process.terminate()
+            process.wait()
+
+
+def open_explorer(page, lab, name):
+    cell = nbformat.v4.new_code_cell(f"import lecture_lib as ll\ne = ll.explore.{name}()\ne")
+    notebook = lab.write([cell])
+    page.goto(f"{lab.url}/lab/workspaces/{notebook[:8]}/tree/{notebook}?token={lab.token}")
+    wait_for_kernel(page)
+    run_all(page)
+    page.evaluate(WATCH)
+
+
+def drag_rate(connected):
     """Pictures a second while a point is moved in a small circle."""
-    evaluate(page, "e.reset(), setattr(e, 'step', -1)")
-    page.wait_for_timeout(1000)
-    canvas = ours.view.locator("canvas")
-    x, y = place_of(page, canvas, "e", "e.scene.X[0]")
-    page.mouse.move(x, y)
-    page.mouse.down()
-    rate = canvas.evaluate(CIRCLE, [x, y, seconds])
-    page.mouse.up()
-    return f"{rate:.0f}"
+    with connected() as page:
+        canvas = Ours(page).view.locator("canvas")
+        evaluate(page, "e.reset(), setattr(e, 'step', -1)")
+        x, y = place_of(page, canvas, "e", "e.scene.X[0]")
+        page.mouse.move(x, y)
+        page.mouse.down()
+        canvas.evaluate(CIRCLE, [x, y, SECONDS, DRAGS])
+    time.sleep(1.3 + SECONDS * DRAGS)
+    with connected() as page:
+        page.mouse.click(0, 0)
+        return f"{statistics.median(page.evaluate('rates')):.0f}"
 
 
 def main():
@@ -77,19 +131,19 @@ def main():
     heading("Frames a second in a drag; far is 60 ms away, at 10 Mbit/s", "explorer", *columns)
     with (
         tempfile.TemporaryDirectory() as folder,
-        chromium() as browser,
-        serve(folder, browser) as direct,
-        relayed(direct, is_slow) as lab,
+        sync_playwright() as playwright,
+        serve(folder, None) as near,
+        relayed(near, is_slow) as far,
     ):
         for name in ["perceptron", "knn", "tree"]:
             rates = []
-            for scale in (1, 2):
-                cell = f"import lecture_lib as ll\ne = ll.explore.{name}()\ne"
-                with lab.run(cell, height=800, scale=scale) as page:
-                    ours = Ours(page)
-                    page.evaluate(WATCH)
-                    rates.append(drag_rate(page, ours))
+            for scale, lab in product([1, 2], [near, far]):
+                with own_chromium(playwright, scale) as connected:
+                    is_slow.clear()  # while JupyterLab loads
+                    with connected() as page:
+                        open_explorer(page, lab, name)
                     is_slow.set()
-                    rates.append(drag_rate(page, ours))
-                    is_slow.clear()
+                    rates.append(drag_rate(connected))
+                    with connected() as page:
+                        page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
             row(name, *rates)

@@ -14,7 +14,9 @@ function makePointer(el, picture, onNews) {
   function place(to = at) {
     at = to.map((fraction) => Math.min(Math.max(fraction, 0), 1));
     const background = isDown ? heldColour : "";
-    Object.assign(dot.style, { left: `${100 * at[0]}%`, top: `${100 * at[1]}%`, background });
+    // Unlike `left` and `top`, this does not make the browser lay the page out at each move.
+    const translate = `${at[0] * canvas.clientWidth}px ${at[1] * canvas.clientHeight}px`;
+    Object.assign(dot.style, { translate, background });
     dot.hidden = !byKeys && !background;
     picture.classList.toggle("by-keys", byKeys);
     const words = byKeys ? KEYS : OFFER;
