@@ -106,8 +106,8 @@ class NewtonRaceScene(Scene):
     def draw(self, step: int) -> None:
         for path, look, ax in zip(self.paths, LOOKS, self.planes):
             trail = np.array([here.w for here in path[: step + 1]])
-            self.hill.plot(*trail.T, **look, lw=2, ms=5)
-            self.hill.plot(*trail[-1], **look, ms=11, mec="white")
+            self.hill.add_artist(Line2D(*trail.T, **look, lw=2, ms=5))
+            self.hill.add_artist(Line2D(*trail[-1:].T, **look, ms=11, mec="white"))
             draw_sides(ax, np.r_[0, trail[-1]])
             draw_points(ax, self.X, self.y, ms=6)
 
