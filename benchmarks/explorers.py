@@ -67,7 +67,8 @@ class Ours:
         self.n_steps = int(evaluate(page, "e.n_steps"))
         self.rng = np.random.default_rng(0)
 
-    def cold(self):
+    def first_key(self):
+        """A step that has not been shown, a moment after the explorer gets the focus."""
         step = self.rng.integers(self.n_steps - 1)
         self.page.mouse.move(0, 0)  # nothing is fetched ahead without the pointer or the focus
         self.page.evaluate("document.activeElement.blur()")
@@ -75,6 +76,13 @@ class Ours:
         self.page.wait_for_timeout(350)
         self.view.focus()
         return latency(self.page, lambda: self.page.keyboard.press("ArrowRight"))
+
+    def cold(self):
+        """The same, with the explorer made to believe that nobody is near it."""
+        self.view.evaluate("el => void (el.parentElement.matches = () => false)")
+        took = self.first_key()
+        self.view.evaluate("el => delete el.parentElement.matches")
+        return took
 
     def jumping(self):
         """To a far frame that has not been shown, after a moment's reading."""
@@ -85,7 +93,7 @@ class Ours:
         return latency(self.page, lambda: self.page.keyboard.press("End"))
 
     def stepping(self):
-        self.cold()
+        self.first_key()
         at_end = self.view.get_attribute("data-step") == str(self.n_steps - 1)
         self.page.wait_for_timeout(500)
         key = "ArrowLeft" if at_end else "ArrowRight"
@@ -97,7 +105,7 @@ class Ours:
         self.page.mouse.move(x, y)
         self.page.mouse.down()
         self.page.mouse.move(x + 1, y)
-        self.page.wait_for_timeout(150)
+        self.page.wait_for_timeout(600)  # or its sharp frame would be taken for the next
         dx, dy = self.rng.uniform(2, 6, 2)
         took = latency(self.page, lambda: self.page.mouse.move(x + dx, y + dy))
         self.page.mouse.up()
@@ -128,6 +136,7 @@ def against_interact(lab, name):
 
         trials = [
             (
+                ours.first_key(),
                 ours.cold(),
                 ours.jumping(),
                 ours.stepping(),
@@ -137,12 +146,12 @@ def against_interact(lab, name):
             )
             for step in ours.rng.integers(ours.n_steps - 1, size=TRIALS)
         ]
-        cold, jumping, stepping, peer, dragging, peer_dragging = np.median(trials, axis=0)
+        *unseen, stepping, peer, dragging, peer_dragging = np.median(trials, axis=0)
         evaluate(page, "e.reset(), setattr(e, 'step', 0), setattr(peer.children[0], 'value', 0)")
         page.wait_for_timeout(600)
         rate = frame_rate(page, ours.view.locator("input"), ours.n_steps)
         peer_rate = frame_rate(page, page.locator(".noUi-base").first, ours.n_steps)
-    pairs = [(cold, peer), (jumping, peer), (stepping, peer), (dragging, peer_dragging)]
+    pairs = [*((mine, peer) for mine in [*unseen, stepping]), (dragging, peer_dragging)]
     row(
         name,
         *(f"{mine:.0f} / {other:.0f} ms, {times(other / mine)}" for mine, other in pairs),
@@ -182,7 +191,7 @@ def main():
         chromium() as browser,
         serve(folder, browser) as lab,
     ):
-        columns = ["cold frame", "far frame", "stepping", "dragging a point", "frames a second"]
+        columns = ["first key", "cold frame", "far frame", "stepping", "a drag", "frames a second"]
         heading("Explorers: ours / interact", "explorer", *columns)
         for name in flagships:
             against_interact(lab, name)

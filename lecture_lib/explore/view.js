@@ -80,7 +80,7 @@ function render({ model, el }) {
   }
 
   function ask() {
-    const idle = !resting && (player || el.matches(":hover, :focus-within"));
+    const idle = !resting && (player || el.parentElement?.matches(":hover, :focus-within"));
     if (!asked.size) {
       for (const [i, frame] of frames) {
         if (Math.abs(i - step) > DECODED) frame.bitmap = null;
@@ -148,7 +148,6 @@ function render({ model, el }) {
   forward.onclick = () => jump(step + 1);
   range.oninput = () => jump(range.valueAsNumber);
   play.onclick = () => setPlaying(!player);
-  el.onpointerenter = ask;
 
   // The keys work from the controls above the picture too, unless one has its own use for them.
   const onKey = (event) => {
@@ -174,8 +173,11 @@ function render({ model, el }) {
     if (detail && box?.contains(target) && (focused.matches("button") || !box.contains(focused)))
       el.focus({ preventScroll: true });
   };
+  // When the pointer or the focus comes near, start to fetch ahead.
+  const onNear = ({ target }) => el.parentElement?.contains(target) && ask();
+  const acts = { keydown: onKey, pointerdown: onTouch, click: onClick, pointerover: onNear, focusin: onNear };
   const listening = new AbortController();
-  for (const [kind, act] of Object.entries({ keydown: onKey, pointerdown: onTouch, click: onClick }))
+  for (const [kind, act] of Object.entries(acts))
     addEventListener(kind, act, { capture: true, signal: listening.signal });
 
   const onPush = () => {

@@ -49,6 +49,20 @@ def test_scrubbing_playing_and_independence(lab):
         assert evaluate(page, "a.step, b.step, list(a.errors)") == f"({last}, 0, [])"
 
 
+def test_frames_are_fetched_ahead_only_once_a_control_has_the_focus(lab):
+    with lab.run(ONE) as page:
+        view = page.locator(".lecture-explorer[data-step]")
+        pixels(view)
+        page.wait_for_timeout(500)
+        spy = "lambda *m, send=a.view.send: (sent.append(m[0].get('step')), send(*m))"
+        evaluate(page, f"(sent := []), setattr(a.view, 'send', {spy})")
+        page.wait_for_timeout(500)
+        assert evaluate(page, "sent") == "[]"
+        page.get_by_label("shuffle").focus()
+        page.wait_for_timeout(1500)
+        assert evaluate(page, "sent[:2]") == "[1, 2]"
+
+
 def test_editing_points_with_the_mouse(lab):
     with lab.run(SIX) as page:
         view = page.locator(".lecture-explorer[data-step]")
