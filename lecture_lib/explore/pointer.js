@@ -74,6 +74,7 @@ function makePointer(el, picture, onNews) {
   place();
   return {
     takesKey,
+    place,
     isDown: () => isDown,
     hasNews: () => events.length > 0 || wantsPlaces,
     takeNews() {

@@ -188,7 +188,7 @@ function render({ model, el }) {
   model.on("msg:custom", onAnswer);
   onPush();
   told = null; // the model's frame may be old: ask once, which also finds out if Python is there
-  const resized = new ResizeObserver(ask);
+  const resized = new ResizeObserver(() => (pointer.place(), ask()));
   resized.observe(canvas);
   return () => {
     [lost, resting, pacing].forEach(clearTimeout);

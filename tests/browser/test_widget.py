@@ -129,6 +129,11 @@ def test_editing_points_with_the_keyboard_alone(lab):
         expect(view.locator("kbd")).to_contain_text("Enter")
         hop("Enter", before[:, 0].argmin())
         hop("n", second)
+        page.set_viewport_size({"width": 800, "height": 1600})
+        page.wait_for_function(
+            "c => c.clientWidth < 800", arg=view.locator("canvas").element_handle()
+        )
+        hop("Control", second)  # a key that does nothing: the pointer has kept its place by itself
         changing(view, lambda: page.keyboard.press("Shift+ArrowUp"))
         moved = np.array(json.loads(evaluate(page, "a.scene.X.tolist()"))) - before
         assert np.argwhere(abs(moved) > 0.005).tolist() == [[second, 1]] and moved[second, 1] > 0
