@@ -41,6 +41,13 @@ def test_start_inside_a_students_folder_opens_that_folder(launches, tmp_path, mo
     assert launches[0] == launches[1] and not (tmp_path / "course" / "course").exists()
 
 
+def test_start_beside_a_stray_chapter_makes_its_own_folder(launches, tmp_path):
+    main(["start", "elsewhere"])
+    (tmp_path / "elsewhere" / CHAPTERS[1].name).rename(tmp_path / CHAPTERS[1].name)
+    main(["start"])
+    assert launches[1][0] == str(tmp_path / "course" / CHAPTERS[0].name)
+
+
 def test_the_site_is_never_written_over_other_files(tmp_path):
     (tmp_path / "index.html").write_text("my home page")
     with pytest.raises(SystemExit, match="holds other files"):

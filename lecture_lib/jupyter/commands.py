@@ -84,8 +84,9 @@ def run_start(arguments: list[str]) -> None:
 
 
 def _start_folder() -> Path:
-    """Inside a student's folder, do not make a second course."""
-    return Path() if not DEFAULT.is_dir() and StudentFolder(Path(), "").last.chapter else DEFAULT
+    """Inside a student's folder, do not make a second course. One stray chapter is no folder."""
+    copies = [] if DEFAULT.is_dir() else StudentFolder(Path(), "").copies.values()
+    return Path() if sum(bool(copy.record) for copy in copies) > len(chapters()) / 2 else DEFAULT
 
 
 def _update(options: argparse.Namespace) -> None:
