@@ -39,7 +39,7 @@ def test_the_outliers_and_the_id(ch):
 
 
 def test_chi_squared_by_hand(ch):
-    assert_allclose(ch.terms.sum(axis=None), stats.chi2_contingency(ch.observed).statistic)
+    assert_allclose(ch.terms.to_numpy().sum(), stats.chi2_contingency(ch.observed).statistic)
     assert ch.observed.loc["work"].tolist() == [191, 3] and ch.observed["spam"].sum() == 412
     by_hand = [ch.expected[2, 1], ch.terms.loc["work", "spam"], ch.relevance.loc["topic", "chi2"]]
     assert np.round(by_hand, 1).tolist() == [79.9, 74.0, 166.4]
