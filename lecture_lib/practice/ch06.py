@@ -500,6 +500,8 @@ def choose_ccp_alpha(seed: int = 0) -> Experiment:
     best = {name: max(score, key=score.__getitem__) for name, score in scores.items()}
     alpha = best["valid"]
     train, valid, test = (score[alpha] for score in scores.values())
+    leaves = {a: model.get_n_leaves() for a, model in fitted.items()}
+    leaves[0] = f"about {round(leaves[0], -1)}"  # the exact number differs between installations
     return Experiment(
         question='Use pandas and scikit-learn. Read `ll.datasets.path("titanic")`, whose label is '
         "`survived`, and encode the features with `pd.get_dummies`. Call `train_test_split` twice, "
@@ -528,7 +530,7 @@ def choose_ccp_alpha(seed: int = 0) -> Experiment:
         ],
         worked=markdown_table(
             ["ccp_alpha", "leaves", "validation accuracy"],
-            [[a, fitted[a].get_n_leaves(), f"{scores['valid'][a]:.3f}"] for a in alphas],
+            [[a, leaves[a], f"{scores['valid'][a]:.3f}"] for a in alphas],
         )
         + f"\n\nThe validation set chooses {alpha}. That tree's test accuracy is {test:.3f}.",
     )
