@@ -40,14 +40,25 @@ def test_cross_validation_gives_the_brier_score_probabilities(metric):
         ll.validation.cross_validate(ll.Perceptron(), X, y, folds, metric)
 
 
-@pytest.mark.parametrize("model", [naive_bayes.GaussianNB(), ll.LeastSquares()])
+class ScoredByProbability(naive_bayes.GaussianNB):
+    """From 1.10, scikit-learn would calibrate the log-odds of a model that has probabilities."""
+
+    predict_proba = property()  # so that it has none
+
+    def decision_function(self, X):
+        proba = super().predict_proba(X)
+        return proba[:, 1] if proba.shape[1] == 2 else proba
+
+
+@pytest.mark.parametrize(
+    ("model", "twin"),
+    [(naive_bayes.GaussianNB(), ScoredByProbability()), (ll.LeastSquares(), ll.LeastSquares())],
+)
 @pytest.mark.parametrize("name", ["breast_cancer", "wine"])
-def test_platt_scaling_is_scikit_learns(model, name):
+def test_platt_scaling_is_scikit_learns(model, twin, name):
     X, y = ll.datasets.load(name)
     ours = ll.calibration.PlattScaling(model).fit(X, y)
-    theirs = calibration.CalibratedClassifierCV(
-        model, cv=ll.validation.k_fold(y, 5), ensemble=False
-    )
+    theirs = calibration.CalibratedClassifierCV(twin, cv=ll.validation.k_fold(y, 5), ensemble=False)
     np.testing.assert_allclose(ours.predict_proba(X), theirs.fit(X, y).predict_proba(X), atol=1e-3)
 
 
