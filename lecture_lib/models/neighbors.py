@@ -89,6 +89,7 @@ class KNearestNeighbors(Classifier):
         check_choice("distance", self.distance, DISTANCES)  # it decides if X may hold text
         X, y = self._read_training(X, y)
         self.X_, self.y_ = X.copy(), y  # y holds each label's position in classes_
+        self.shortcut_ = shortcut_for(self.X_)  # the same neighbours, sooner; None if X is small
         self._check_settings()
         return self
 
@@ -102,7 +103,7 @@ class KNearestNeighbors(Classifier):
         queries = self._read(X)
         self._check_settings()
         size = max(FEWEST_QUERIES, BLOCK_DISTANCES // len(self.X_))
-        shortcut = shortcut_for(self.X_, self.distance)  # the same neighbours, sooner, or None
+        shortcut = self.shortcut_ if self.distance == "euclidean" else None
         for start in range(0, len(queries), size):
             block = queries[start : start + size]
             found = shortcut(block, self.k) if shortcut else None

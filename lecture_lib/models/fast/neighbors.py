@@ -14,14 +14,14 @@ from lecture_lib.inputs import Floats, Ints
 Found = tuple[Floats, Ints] | None
 
 
-def shortcut_for(X: Floats, distance: str) -> Callable[[Floats, int], Found] | None:
-    """A search of X, if it is a table on which the search saves time."""
-    if distance != "euclidean" or len(X) < 300 or X.shape[1] < 10:
+def shortcut_for(X: Floats) -> Callable[[Floats, int], Found] | None:
+    """A Euclidean search of X, if it is a table on which the search saves time."""
+    if len(X) < 300 or X.shape[1] < 10:
         return None
     return partial(_search, X, np.einsum("ij,ij->i", X, X))
 
 
-@np.errstate(all="ignore")  # an overflow rules nothing out
+@np.errstate(all="ignore")  # after an overflow it gives up
 def _search(X: Floats, squares: Floats, queries: Floats, k: int) -> Found:
     rough = -2 * queries @ X.T
     rough += squares  # ‖q‖² is the same for every x, so it is left out
