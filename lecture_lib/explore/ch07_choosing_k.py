@@ -54,6 +54,8 @@ class ChoosingKScene(PointScene):
     def grid_votes(self, k: int) -> Floats:
         """A drag wants only one k. Once a larger k is wanted, one deep search serves the others."""
         smooth_from = max(15, len(self.y) // 7)  # with more voters, the regions are smooth
+        if self.weights == "distance":  # but then a point keeps an island of its own at every k
+            smooth_from = LARGEST_K
         size, deepest = (COARSE, self.model.k) if k > smooth_from else (GRID, smooth_from)
         known = self.on_grid.get(size)
         if known is None or known[1].shape[1] < k:

@@ -29,6 +29,13 @@ def test_the_k_explorer_draws_sklearns_regions_and_errors_after_an_edit():
             assert f" {np.sum(predicted != scene.y)}/60 " in line
 
 
+def test_weighted_votes_keep_the_full_grid_for_their_islands():
+    scene = ll.explore.knn().set(weights="distance").scene
+    for k in [16, 50]:
+        oracle = KNeighborsClassifier(k, weights="distance").fit(scene.X, scene.y)
+        assert_array_equal(scene.grid_votes(k).argmax(axis=1), oracle.predict(scene.plane.grid))
+
+
 def test_the_k_explorer_takes_three_points_with_odd_labels():
     explorer = ll.explore.knn([[0, 0], [2, 0], [4, 0]], [-5, 7, 8])
     regions = explorer.scene.grid_votes(1).argmax(axis=1)
