@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import statistics
 import subprocess
 import tempfile
@@ -19,7 +18,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.explorers import WATCH, Ours
 from benchmarks.timing import heading, row
-from tests.browser.lab import evaluate, place_of, run_all, serve, wait_for_kernel
+from tests.browser.lab import chromium_path, evaluate, place_of, run_all, serve, wait_for_kernel
 
 ROUND_TRIP, BYTES_A_SECOND = 0.06, 10e6 / 8
 SECONDS, DRAGS = 2, 3  # a rate is the median of so many drags
@@ -81,8 +80,8 @@ def own_chromium(playwright, scale):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         flags = [*FLAGS, f"--user-data-dir={profile}", f"--force-device-scale-factor={scale}"]
         flags += ["--no-sandbox"] * (os.geteuid() == 0)
-        program = shutil.which("chromium") or shutil.which("chromium-browser")
-        process = subprocess.Popen([program, *flags, "about:blank"], stderr=subprocess.DEVNULL)
+        command = [chromium_path(), *flags, "about:blank"]
+        process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
         announced = Path(profile, "DevToolsActivePort")
 
         @contextmanager

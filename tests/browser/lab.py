@@ -22,10 +22,15 @@ SETTINGS = {
 }
 
 
-@contextmanager
-def chromium():
+def chromium_path():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     assert path, "The browser tests need chromium on PATH."
+    return path
+
+
+@contextmanager
+def chromium():
+    path = chromium_path()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
         yield browser
